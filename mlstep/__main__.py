@@ -1,0 +1,3 @@
+from mlstep.cli.main import run
+
+run()

@@ -1,0 +1,77 @@
+"""Printing: results to standard output; errors, warnings and progress to standard error."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from mlstep.errors import ProblemError
+from mlstep.render.prose import Prose
+
+_WIDEST = 120
+_PATIENCE = 1.0  # seconds before a progress bar appears
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, highlight=False, color_system=None if os.environ.get("NO_COLOR") else "auto")
+
+
+def screen(stderr: bool = False) -> tuple[int, bool]:
+    """The width to lay out for, and whether only ASCII can be shown."""
+    target = console(stderr)
+    return max(min(target.width, _WIDEST), 30), target.options.ascii_only
+
+
+def show(lines: Iterable[Text], stderr: bool = False) -> None:
+    target = console(stderr)
+    if target.color_system is None:
+        target.file.write("".join(f"{line.plain}\n" for line in lines))
+        target.file.flush()
+    elif lines := list(lines):
+        target.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def say(text: str = "", style: str = "", first: str = "", rest: str | None = None, stderr: bool = False) -> None:
+    show(Prose(*screen(stderr)).wrap(text, style, first, rest) or [Text()], stderr)
+
+
+def _notice(word: str, colour: str, text: str) -> None:
+    """Left unwrapped, so that a path or a line number is never split."""
+    show([Text.assemble((f"{word}: ", f"bold {colour}"), Prose(*screen(True)).clean(text))], stderr=True)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        _notice("warning", "yellow", warning)
+
+
+def show_error(error: ProblemError) -> None:
+    _notice("error", "red", f"{error.place}: {error.cause}" if error.place else error.cause)
+    if error.cure:
+        show([Text(f"  {Prose(*screen(True)).clean(error.cure)}")], stderr=True)
+
+
+@contextmanager
+def progress_bar(what: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Gives a function to report the work done, and its total if known. Quick work shows no bar."""
+    started, bars = time.monotonic(), []
+
+    def report(done: int, total: int | None) -> None:
+        if not bars and time.monotonic() - started > _PATIENCE and sys.stderr.isatty():
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+            bars.append(Progress(what, BarColumn(), MofNCompleteColumn(), console=console(True), transient=True))
+            bars[0].add_task(what, total=None)
+            bars[0].start()
+        for bar in bars:
+            bar.update(bar.task_ids[0], completed=done, total=total and max(total, done))
+
+    try:
+        yield report
+    finally:
+        for bar in bars:
+            bar.stop()

@@ -1,0 +1,113 @@
+"""The `mlstep` command. Only the subcommand that is called gets imported and built."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+import mlstep
+from mlstep import catalogue
+from mlstep.errors import ProblemError, suggest
+
+# Each command is the function `command` in the module of this package named here.
+COMMANDS = {
+    "Solve": {
+        "solve": ("solve", "Work a problem file with the solver that it names"),
+        "list": ("listing", "Show the solvers and the bundled problems"),
+        "new": ("new", "Print a problem to edit, or a fresh random one"),
+        "export": ("export", "Write problems as Markdown, HTML or PDF"),
+    },
+    "Practise": {
+        "quiz": ("quiz", "Be asked the steps one by one"),
+        "check": ("check", "Mark a sheet of written answers"),
+        "why": ("why", "Find where somebody else's number comes from"),
+    },
+    "Revise": {
+        "explain": ("explain", "Read a short card on a concept"),
+        "review": ("review", "Practise what is due today"),
+        "exam": ("exam", "Sit or print a mock paper"),
+        "progress": ("progress", "See how it is going"),
+    },
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
+_FIRST_STEPS = """\
+mlstep works machine-learning exam problems step by step, and quizzes you on them.
+
+Try first:
+  mlstep nb                  a worked naive Bayes problem
+  mlstep quiz nb/weather     be asked its steps
+  mlstep new nb > my.yaml    a problem to edit; then: mlstep nb my.yaml
+  mlstep list                every solver and bundled problem
+  mlstep --help              every command"""
+
+
+class LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*_MODULES, *catalogue.TOPIC_OF]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        name = cmd_name.lower()
+        if name not in _MODULES and name not in catalogue.TOPIC_OF:
+            if ctx.resilient_parsing:
+                return None
+            is_file = name.endswith((".yaml", ".yml")) or "/" in name
+            cure = f"To solve it: mlstep solve {cmd_name}" if is_file else suggest(name, self.list_commands(ctx))
+            raise ProblemError(f"There is no command '{cmd_name}'.", cure)
+        module = import_module(f"mlstep.cli.{_MODULES.get(name, 'solve')}")
+        function = module.command if name in _MODULES else module.solver_command(name)
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        # Every problem key is an option too, so options that a command does not declare reach it as words.
+        settings = {
+            "ignore_unknown_options": "words" in function.__annotations__,
+            "help_option_names": ["--help", "-h"],
+        }
+        single.command(name, context_settings=settings)(function)
+        return typer.main.get_command(single)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        groups = {title: {name: text for name, (_, text) in group.items()} for title, group in COMMANDS.items()}
+        for title, group in (groups | {f"Solvers: {topic}": s for topic, s in catalogue.TOPICS.items()}).items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(11), text) for name, text in group.items()])
+
+
+app = typer.Typer(
+    cls=LazyGroup,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    ctx: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """Worked solutions, quizzes and marking for machine-learning exams."""
+    if version or ctx.invoked_subcommand is None:
+        print(f"mlstep {mlstep.__version__}" if version else _FIRST_STEPS)
+        raise typer.Exit
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(prog_name="mlstep")
+        finally:
+            sys.stdout.flush()
+    except ProblemError as error:
+        from mlstep.cli.console import show_error
+
+        show_error(error)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

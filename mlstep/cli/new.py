@@ -1,0 +1,59 @@
+"""`mlstep new`."""
+
+import secrets
+import sys
+import textwrap
+from typing import Annotated
+
+import typer
+
+from mlstep import catalogue
+from mlstep.cli.options import Level, Seed
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(100_000)
+
+
+def template(solver: str) -> str:
+    """The first bundled problem, with its keys explained and the other keys listed in comments."""
+    from mlstep.problem.reference import describe_keys
+
+    keys = {key.name: key for key in describe_keys(catalogue.solver_module(solver).Problem)}
+    lines = [f"# {catalogue.SUMMARY[solver]}. Edit this file, then run: mlstep {solver} FILE"]
+    for line in next(iter(catalogue.bundled(solver).values())).read_text(encoding="utf-8").splitlines():
+        key = keys.pop(line.partition(":")[0], None)
+        if key and key.name not in ("solver", "title", "question", "source"):
+            lines += ["", *_comment(key.doc, key.choices)]
+        lines.append(line)
+    lines += ["", "# Other keys. To use one, remove the # before it and give its value."]
+    for key in keys.values():
+        if not key.common or key.name in ("target", "features", "query", "ask", "carry"):
+            lines += ["", *_comment(key.doc, key.choices), f"# {key.name}: {key.default}".rstrip()]
+    return "\n".join(lines) + "\n"
+
+
+def _comment(doc: str, choices: tuple[str, ...]) -> list[str]:
+    return textwrap.wrap(
+        doc + (f" ({' | '.join(choices)})" if choices else ""), 78, initial_indent="# ", subsequent_indent="# "
+    )
+
+
+def command(
+    solver: Annotated[str, typer.Argument(help="A solver, such as nb.")],
+    random: Annotated[bool, typer.Option("--random", help="A fresh problem that can be done by hand.")] = False,
+    seed: Seed = None,
+    level: Annotated[Level | None, typer.Option(case_sensitive=False, help="How hard it is.  [default: exam]")] = None,
+) -> None:
+    """Print a commented problem to edit, or a fresh random one."""
+    solver = catalogue.solver_name(solver)
+    if random or seed is not None or level:
+        from mlstep.tutor.fresh import generate
+
+        seed, level = fresh_seed() if seed is None else seed, level or Level.exam
+        text = (
+            f"# mlstep new {solver} --random --seed {seed} --level {level}\n{generate(solver, seed, level.value).text}"
+        )
+    else:
+        text = template(solver)
+    sys.stdout.buffer.write(text.encode())

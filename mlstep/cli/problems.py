@@ -1,0 +1,32 @@
+"""From a command's words to a solved problem."""
+
+from collections.abc import Mapping
+
+from mlstep import catalogue
+from mlstep.cli.console import progress_bar, warn
+from mlstep.engine import Worked
+from mlstep.problem.keys import canonical_key
+from mlstep.problem.source import Source, from_file
+from mlstep.solving import Exercise, load, run
+
+# With only these among the options, there is no new data, so they change the first bundled problem.
+_ABOUT_THE_BUNDLED = ("query", "ask", "carry", "ties", "features", "target", "title", "question", "marks", "id",
+                      "categorical", "numeric", "positive", "weights", "bias", "priors", "classes", "centroids",
+                      "learner", "tune", "folds", "elbow", "values", "order", "names", "observed", "costs", "find")  # fmt: skip
+
+
+def open_exercise(file: str | None, keys: Mapping[str, str], solver: str | None = None) -> Exercise:
+    if file is None and solver:
+        model = catalogue.solver_module(solver).Problem
+        names = [canonical_key(name.partition(".")[0]) for name in keys]
+        data = [n for n in names if n in model.model_fields and not model.is_setting(n) and n not in _ABOUT_THE_BUNDLED]
+        file = None if data or {"weights", "query"} <= set(names) else next(iter(catalogue.bundled(solver)))
+    source = Source({}, "the options") if file is None else from_file(file)
+    return load(source.with_options(keys), solver)
+
+
+def solved(exercise: Exercise) -> Worked:
+    with progress_bar("Solving") as report:
+        solution = run(exercise, report)
+    warn(solution.warnings)
+    return solution

@@ -1,0 +1,153 @@
+"""`mlstep solve FILE`, and the command of each solver."""
+
+import inspect
+import json
+import sys
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mlstep import catalogue
+from mlstep.cli.console import screen, show
+from mlstep.cli.options import (
+    Detail,
+    DetailOption,
+    Digits,
+    Flavour,
+    FlavourOption,
+    exactly,
+    split_words,
+    words_argument,
+)
+from mlstep.cli.output import write_files
+
+
+class Format(StrEnum):
+    text = "text"
+    md = "md"
+    json = "json"
+
+
+_ENDINGS = {".md": "md", ".markdown": "md", ".json": "json", ".html": "html", ".htm": "html", ".pdf": "pdf"}
+
+
+def command(
+    words: Annotated[
+        list[str] | None, words_argument("FILE", "A problem file, a bundled name, or - for standard input.")
+    ] = None,
+    format_: Annotated[
+        Format | None, typer.Option("--format", case_sensitive=False, help="By default text, or what -o's ending says.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option("-o", "--out", metavar="PATH", help="Write to this file.")] = None,
+    detail: DetailOption = Detail.exam,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="One step and what it depends on; may be repeated.")
+    ] = None,
+    ids: Annotated[bool, typer.Option("--ids", help="Show each step's id.")] = False,
+    pause: Annotated[bool, typer.Option("--step", help="Pause after each step.")] = False,
+    digits: Digits = 4,
+    compare: Annotated[
+        str | None, typer.Option(metavar="KEY[=A,B]", help="The answers side by side for each value of a key.")
+    ] = None,
+    plot: Annotated[bool, typer.Option("--plot", help="Draw plots in the terminal too.")] = False,
+    flavour: FlavourOption = Flavour.plain,
+) -> None:
+    """Work a problem with the solver that its file names. Every key is also an option, which beats the file."""
+    work(None, {}, **locals())
+
+
+def work(solver: str | None, declared: Mapping[str, str], **given: Any) -> None:
+    from mlstep.cli.problems import open_exercise, solved
+    from mlstep.render.outline import View, outline
+
+    files, keys = split_words(given["words"])
+    exactly(range(0 if solver else 1, 2), files, f"{solver or 'solve'} FILE [--KEY VALUE ...]")
+    exercise = open_exercise(next(iter(files), None), {**declared, **keys}, solver)
+    view = View(given["detail"].value, given["only"] or (), given["ids"], given["digits"])
+    out = given["out"]
+    format_ = given["format_"] or (_ENDINGS.get(out.suffix.lower(), "text") if out else "text")
+    solution = solved(exercise)
+    if given["compare"]:
+        from mlstep.cli.compare import comparison
+
+        blocks, data = comparison(exercise, given["compare"], view)
+    else:
+        blocks, data = outline(solution, view), None
+    if format_ == "json":
+        from mlstep.render.json_record import as_data
+
+        text = json.dumps(data or as_data(solution), indent=1) + "\n"
+    elif format_ == "text":
+        from mlstep.render.terminal import Terminal
+
+        terminal = Terminal(*((80, False) if out else screen()), plots=given["plot"])
+        if not out:
+            return step_through(terminal.document(blocks)) if given["pause"] else show(terminal.lines(blocks))
+        text = "".join(f"{line.plain}\n" for line in terminal.lines(blocks))
+    elif out:
+        from mlstep.cli.documents import write_document
+
+        return write_document(blocks, out, exercise.files, given["flavour"].value, format_)
+    else:
+        from mlstep.render.markdown import Markdown
+
+        text = Markdown(given["flavour"].value).document(blocks)
+    if out:
+        return write_files({out: text.encode()}, exercise.files)
+    sys.stdout.buffer.write(text.encode())  # a document is UTF-8 whatever the console is
+    return None
+
+
+def step_through(document: Any) -> None:
+    from mlstep.render.blocks import Grid, Working
+
+    pausing = True
+    for block, lines in document:
+        show(lines)
+        if pausing and (isinstance(block, Grid) or (isinstance(block, Working) and block.step)):
+            on_terminal = sys.stdin.isatty() and sys.stderr.isatty()
+            print("Enter for the next step, a for all, q to stop " * on_terminal, end="", file=sys.stderr, flush=True)
+            reply = sys.stdin.readline()
+            print("\x1b[1A\x1b[2K" * on_terminal, end="", file=sys.stderr, flush=True)
+            if reply.strip().lower() == "q":
+                return
+            pausing = bool(reply) and reply.strip().lower() != "a"
+
+
+def solver_command(solver: str) -> Callable[..., None]:
+    """`solve` with the solver fixed, and its keys declared so that help and completion list them."""
+    from mlstep.problem.reference import describe_keys
+
+    described = [key for key in describe_keys(catalogue.solver_module(solver).Problem) if key.name != "solver"]
+    wanted = "--help" in sys.argv or "-h" in sys.argv or len(sys.argv) < 2  # completion passes no arguments
+    options = [
+        inspect.Parameter(
+            f"key_{key.name}",
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                str | None,
+                typer.Option(
+                    f"--{key.name.replace('_', '-')}",
+                    metavar="|".join(key.choices) or "YAML",
+                    help=key.doc + (f"  [default: {key.default}]" if key.default else ""),
+                    autocompletion=(lambda choices: lambda: choices)(key.choices),
+                ),
+            ],
+        )
+        for key in described
+        if wanted
+    ]
+
+    def function(**given: Any) -> None:
+        keys = {name[4:]: given.pop(name) for name in list(given) if name.startswith("key_")}
+        work(solver, {name: value for name, value in keys.items() if value is not None}, **given)
+
+    parameters = [*inspect.signature(command).parameters.values(), *options]
+    function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    function.__doc__ = f"{catalogue.SUMMARY[solver]}. With no FILE, the first bundled problem. Keys beat the file."
+    return function

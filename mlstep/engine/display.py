@@ -1,0 +1,156 @@
+"""How a value is written: which form, and how many digits."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from mlstep.engine import numbers
+from mlstep.engine.evaluate import evaluate
+from mlstep.engine.formula import Node, parse, walk
+from mlstep.engine.numbers import Num
+from mlstep.engine.step import Known, Step, frozen
+from mlstep.engine.values import Value, flatten, shape
+
+
+def exact_text(x: Num) -> str:
+    """A number in the grammar of problem files."""
+    if not numbers.is_finite(x):
+        return "undefined" if x is numbers.UNDEFINED else "inf" if x > 0 else "-inf"
+    if x.is_Rational:
+        return str(x.p) if x.q == 1 else f"{x.p}/{x.q}"
+    if x.is_Float:
+        return numbers.mp.nstr(numbers.approximate(x), 30)
+    return sympy.sstr(x).replace("**", "^").replace("log(", "ln(")
+
+
+def decimal_places(x: Num) -> int | None:
+    """How many places a fraction's decimal has, if it ends."""
+    if not x.is_Rational:
+        return None
+    return next((places for places in range(31) if 10**places % x.q == 0), None)
+
+
+def fixed(x: Num, places: int) -> str:
+    units = int(numbers.round_to(x, places) * 10**places)
+    digits = str(abs(units)).rjust(places + 1, "0")
+    return "-" * (units < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def number_node(text: str) -> Node:
+    """`text="value"` on a minus marks a negative number, which gets brackets where it is put in."""
+    return Node("minus", (number_node(text[1:]),), "value") if text.startswith("-") else Node("number", text=text)
+
+
+def fraction_node(p: int, q: int) -> Node:
+    node = Node("/", (number_node(str(abs(p))), number_node(str(q))), "value")
+    return Node("minus", (node,), "value") if p < 0 else node
+
+
+@dataclass(frozen=True)
+class Style:
+    digits: int = 4
+    prefers_decimals: bool = False
+
+    def decimal(self, x: Num) -> tuple[Node, bool]:
+        """The decimal, and whether it is exact. A small value keeps three figures."""
+        if x is numbers.ZERO:
+            return number_node("0"), True
+        size = numbers.magnitude(x)
+        if not -6 <= size < 12:
+            scaled = sympy.Rational(numbers.as_fraction(x) / numbers.as_fraction(sympy.Integer(10) ** size))
+            places = max(self.digits - 1, 2)
+            if abs(numbers.round_to(scaled, places)) == 10:
+                scaled, size = scaled / 10, size + 1
+            own = decimal_places(scaled) if x.is_Rational else None
+            exact = own is not None and own <= places
+            return number_node(f"{fixed(scaled, own or 0 if exact else places)}e{size}"), exact
+        places = max(self.digits, 2 - size) if size < -1 else max(self.digits, -size)
+        own = decimal_places(x)
+        exact = own is not None and own <= places
+        return number_node(fixed(x, own or 0 if exact else places)), exact
+
+    def exact(self, x: Num, room: int) -> Node | None:
+        """The exact form, if it is one that a person would write and takes at most `room` characters."""
+        if not numbers.is_finite(x):
+            return parse(exact_text(x))
+        if numbers.is_symbolic(x):
+            return parse(exact_text(x.xreplace({f: sympy.Float(f, self.digits) for f in x.atoms(sympy.Float)})))
+        if x.is_Float:
+            return None
+        if x.is_Rational:
+            places = decimal_places(x)
+            if places == 0:
+                return number_node(str(x.p)) if abs(x.p) < 10**15 else None
+            if places and (self.prefers_decimals or x.q == 10**places > 100):
+                return number_node(fixed(x, places)) if places <= max(self.digits, room // 3) else None
+            return fraction_node(x.p, x.q) if len(f"{abs(x.p)}/{x.q}") <= room else None
+        text = exact_text(x)
+        if text.count("ln") > 1 or len(text.replace("sqrt(", "").replace("*", "")) > room - 2:
+            return None
+        return parse(text)
+
+    def brief(self, given: Any, decimal: bool = False) -> tuple[Node, bool]:
+        """The one form of a value that is put into a formula or a cell, and whether it is exact."""
+        given = frozen(given)
+        if isinstance(given, Step) and (ratio := unreduced(given)):
+            return ratio, True
+        value = given.value if isinstance(given, Known) else given
+        if isinstance(value, str):
+            return Node("label", text=value), True
+        if isinstance(value, tuple):
+            entries = [self.brief(entry, decimal) for entry in given]
+            return collection(given, [node for node, _ in entries]), all(exact for _, exact in entries)
+        if isinstance(given, Known):
+            rounded = decimal and not value.is_Number and not numbers.is_symbolic(value)
+            return self.decimal(value) if rounded else self.calculated(value)
+        # What the problem gave is never rounded.
+        places = decimal_places(value)
+        if places and places <= 12 and self.prefers_decimals:
+            return number_node(fixed(value, places)), True
+        node = self.exact(value, room=15)
+        return (node, True) if node else self.decimal(value)
+
+    def calculated(self, value: Value) -> tuple[Node, bool]:
+        if isinstance(value, str):
+            return Node("label", text=value), True
+        node = self.exact(value, room=7)
+        return (node, numbers.is_exact(value)) if node else self.decimal(value)
+
+    def forms(self, value: Value, like: Any = None) -> list[tuple[Node, bool]]:
+        """A result in full: its exact form where that helps, then its decimal."""
+        if isinstance(value, str):
+            return [(Node("label", text=value), True)]
+        if isinstance(value, tuple):
+            entries = [self.forms(entry) for entry in value]
+            first, last = ([forms[i] for forms in entries] for i in (0, -1))
+            short = sum(len(node.text) for form, _ in first for node in walk(form) if node.op == "number")
+            chosen = [first, last] if first != last and short <= 7 * len(list(flatten(value))) else [last]
+            return [(collection(like or value, [n for n, _ in forms]), all(e for _, e in forms)) for forms in chosen]
+        exact = self.exact(value, room=19)
+        if not numbers.is_finite(value) or numbers.is_symbolic(value):
+            return [(exact or Node("name", text="undefined"), numbers.is_exact(value))]
+        decimal = self.decimal(value)
+        return [(exact, True), decimal] if exact and exact != decimal[0] else [decimal]
+
+
+def collection(given: Any, entries: list[Node]) -> Node:
+    kind = given.kind if isinstance(given, Step) else None
+    if kind == "partition":
+        return Node("list", tuple(Node("set", entry.args) for entry in entries))
+    if kind == "set":
+        return Node("set", tuple(entries))
+    if entries and all(entry.op == "label" for entry in entries):
+        return Node("list", tuple(entries))
+    value = given.value if isinstance(given, Known) else given
+    rows = bool(entries) and all(entry.op in ("vector", "list") for entry in entries)
+    return Node("matrix" if rows and len(shape(value)) < 3 else "vector", tuple(entries))
+
+
+def unreduced(step: Step) -> Node | None:
+    """`3/9` for a step that is a count over a count."""
+    if not step.rule.share or step.formula is None or step.formula.op != "/" or step.value is not step.worked_value:
+        return None
+    top, bottom = (evaluate(part, step.input_values) for part in step.formula.args)
+    whole = all(not isinstance(x, tuple) and x.is_Integer for x in (top, bottom))
+    return fraction_node(top.p, bottom.p) if whole and bottom.p > 0 else None

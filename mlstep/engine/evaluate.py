@@ -1,0 +1,221 @@
+"""One walk over a formula gives both its value and its working, so the two cannot disagree.
+
+The walk does the vector and matrix bookkeeping and hands each operation on single numbers to an `apply` function:
+`calculate` does the arithmetic, and `write_out` builds the line with the numbers put in.
+"""
+
+import operator
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from typing import Any
+
+import sympy
+
+from mlstep.engine import matrices
+from mlstep.engine import numbers as nums
+from mlstep.engine.formula import COMPARISONS, LARGEST_EXPONENT, Node, Unreadable, parse, walk
+from mlstep.engine.numbers import ONE, UNDEFINED, ZERO, Num
+from mlstep.engine.values import Value, each, flatten, is_number, shape, transpose
+
+Apply = Callable[..., Any]
+
+CONSTANTS = {
+    "pi": nums.from_approximation(+nums.mp.pi),
+    "e": nums.from_approximation(+nums.mp.e),
+    "inf": nums.INFINITY,
+    "undefined": UNDEFINED,
+}
+
+
+def _comparison(test: Callable[[int, int], bool]) -> Apply:
+    def holds(a: Value, b: Value) -> Num:
+        if a is UNDEFINED or b is UNDEFINED:
+            return UNDEFINED
+        difference = nums.compare(a, b) if is_number(a) and is_number(b) else int(a != b)
+        return ONE if test(difference, 0) else ZERO
+
+    return holds
+
+
+def _strict(function: Apply) -> Apply:
+    return lambda *args: UNDEFINED if any(x is UNDEFINED for x in args) else function(*args)
+
+
+def _factorial(n: Num) -> Num:
+    if n.is_Integer and 0 <= n.p <= 1000:
+        return sympy.factorial(n)
+    return nums.from_approximation(nums.mp.factorial(nums.approximate(n))) if 0 <= n < 10**9 else UNDEFINED
+
+
+_TESTS = (operator.le, operator.ge, operator.eq, operator.ne, operator.lt, operator.gt)
+OPERATIONS: dict[str, Apply] = {
+    "+": nums.add,
+    "minus": operator.neg,
+    "*": nums.multiply,
+    "/": nums.divide,
+    "^": nums.power,
+    "%": lambda x: nums.divide(x, sympy.Integer(100)),
+    **{op: _comparison(test) for op, test in zip(COMPARISONS, _TESTS, strict=True)},
+    "if": lambda test, yes, no: UNDEFINED if test is UNDEFINED else no if test is ZERO else yes,
+    "sqrt": nums.sqrt,
+    "ln": nums.log,
+    "log2": partial(nums.log, base=2),
+    "log10": partial(nums.log, base=10),
+    "exp": nums.exp,
+    "sigmoid": nums.sigmoid,
+    "tanh": nums.tanh,
+    "sin": nums.sin,
+    "cos": nums.cos,
+    "relu": _strict(lambda x: x if nums.sign(x) > 0 else ZERO),
+    "abs": lambda x: -x if nums.sign(x) < 0 else x,
+    "sign": _strict(lambda x: sympy.Integer(nums.sign(x))),
+    "floor": nums.floor,
+    "ceil": lambda x: -nums.floor(-x),
+    "factorial": _strict(_factorial),
+    "choose": sympy.binomial,
+    "max": _strict(lambda *xs: max(xs, key=nums.order)),
+    "min": _strict(lambda *xs: min(xs, key=nums.order)),
+}
+
+
+def calculate(op: str, *args: Value) -> Value:
+    return args[0] if op == "value" else OPERATIONS[op](*args)
+
+
+def write_out(op: str, *args: Any) -> Node:
+    if op == "value":
+        return Node("value", value=args[0])
+    if op in ("+", "*") and len(args) < 2:
+        return args[0] if args else Node("value", value=calculate(op))
+    return Node("call", args, op) if op.isalnum() and op != "minus" else Node(op, args)
+
+
+def _product(apply: Apply, a: Any, b: Any) -> Any:
+    if len(shape(a)) > 1:
+        return tuple(_product(apply, row, b) for row in a)
+    if len(shape(b)) > 1:
+        return tuple(_product(apply, a, column) for column in transpose(b))
+    return apply("+", *(apply("*", x, y) for x, y in zip(a, b, strict=True)))
+
+
+def _mean(apply: Apply, xs: Any) -> Any:
+    return apply("/", apply("+", *flatten(xs)), _count(apply, xs))
+
+
+def _count(apply: Apply, xs: Any) -> Any:
+    return apply("value", sympy.Integer(sum(1 for _ in flatten(xs))))
+
+
+def _value_of(x: Any) -> Value:
+    return each(lambda entry: evaluate(entry) if isinstance(entry, Node) else entry, x)
+
+
+def _median(apply: Apply, xs: Any) -> Any:
+    ranked = sorted(flatten(xs), key=lambda x: nums.order(_value_of(x)))
+    half = len(ranked) // 2
+    return ranked[half] if len(ranked) % 2 else _mean(apply, tuple(ranked[half - 1 : half + 1]))
+
+
+def _softmax(apply: Apply, z: Any) -> Any:
+    if len(shape(z)) > 1:
+        return tuple(_softmax(apply, row) for row in z)
+    largest = max(_value_of(z), key=nums.order)
+    if abs(nums.approximate(largest)) > 1000:  # the same shares, without overflow
+        z = tuple(apply("+", x, apply("minus", apply("value", largest))) for x in z)
+    powers = [apply("exp", x) for x in z]
+    total = apply("+", *powers)
+    return tuple(apply("/", power, total) for power in powers)
+
+
+def _determinant(apply: Apply, m: Any) -> Any:
+    if len(m) != 2:
+        return apply("value", matrices.determinant(_value_of(m)))
+    return apply("+", apply("*", m[0][0], m[1][1]), apply("minus", apply("*", m[0][1], m[1][0])))
+
+
+def _inverse(apply: Apply, m: Any) -> Any:
+    if len(m) != 2:
+        return each(partial(apply, "value"), matrices.inverse(_value_of(m)))
+    adjugate = ((m[1][1], apply("minus", m[0][1])), (apply("minus", m[1][0]), m[0][0]))
+    return each(partial(apply, "/"), adjugate, _determinant(apply, m))
+
+
+# Functions of whole vectors and matrices.
+ARRAY_FUNCTIONS: dict[str, Apply] = {
+    "@": _product,
+    "'": lambda _, m: transpose(m),
+    "vector": lambda _, *entries: entries,
+    "sum": lambda apply, xs: apply("+", *flatten(xs)),
+    "prod": lambda apply, xs: apply("*", *flatten(xs)),
+    "mean": _mean,
+    "median": _median,
+    "count": _count,
+    "norm": lambda apply, xs: apply("sqrt", apply("+", *(apply("^", x, apply("value", 2 * ONE)) for x in flatten(xs)))),
+    "sum_rows": lambda apply, rows: each(partial(apply, "+"), *rows),
+    "mean_rows": lambda apply, rows: each(lambda *column: _mean(apply, column), *rows),
+    "outer": lambda apply, a, b: tuple(tuple(apply("*", x, y) for y in b) for x in a),
+    "trace": lambda apply, m: apply("+", *(row[i] for i, row in enumerate(m))),
+    "softmax": _softmax,
+    "det": _determinant,
+    "inverse": _inverse,
+}
+
+
+def interpret(node: Node, inputs: Mapping[str, Any], apply: Apply) -> Any:
+    if node.op in ("number", "value"):
+        return node if apply is write_out else node.value
+    if node.op == "name":
+        if node.text in inputs:
+            return inputs[node.text]
+        return node if apply is write_out else CONSTANTS[node.text]
+    op = node.text if node.op == "call" else node.op
+    args = [interpret(arg, inputs, apply) for arg in node.args]
+    if op in ARRAY_FUNCTIONS:
+        return ARRAY_FUNCTIONS[op](apply, *args)
+    if op in ("max", "min") and len(args) == 1:
+        return apply(op, *flatten(args[0]))
+    return each(partial(apply, op), *args)
+
+
+def evaluate(node: Node, inputs: Mapping[str, Value] | None = None) -> Value:
+    return interpret(node, inputs or {}, calculate)
+
+
+_TYPED_NAMES = {"epsilon": nums.EPSILON, "eps": nums.EPSILON, "infinity": nums.INFINITY, **CONSTANTS}
+_TYPED_FUNCTIONS = ("sqrt", "ln", "log2", "log10", "exp", "sigmoid", "tanh", "sin", "cos", "abs")
+_TYPED_OPERATORS = ("number", "name", "call", "+", "minus", "*", "/", "^", "%")
+
+
+@lru_cache(maxsize=65536)
+def read_number(text: str) -> Num:
+    """The number that a person typed, or Unreadable."""
+    tree = parse(text.lower())
+    nodes = walk(tree)
+    for node in nodes:
+        if node.op == "call" and node.text == "log":
+            raise Unreadable("'log' could be to any base: write ln, log2 or log10")
+        if node.op == "call" and (node.text not in _TYPED_FUNCTIONS or len(node.args) != 1):
+            raise Unreadable(f"'{node.text}(...)' is not a function of one number that I know")
+        if node.op == "name" and node.text not in _TYPED_NAMES:
+            raise Unreadable(f"'{node.text}' is not a number")
+        if node.op not in _TYPED_OPERATORS:
+            raise Unreadable("it is not a single number")
+    if len(nodes) > 40 and any(node.text in ("epsilon", "eps") for node in nodes):
+        raise Unreadable("it is too long")
+    named = tree.op == "name" or (tree.op == "minus" and tree.args[0].op == "name")
+    return interpret(tree, _TYPED_NAMES, calculate if named else _calculate_typed)
+
+
+def _calculate_typed(op: str, *args: Num) -> Num:
+    """Stop at the first result out of bounds, before the next operation can take long over it."""
+    if op == "^" and nums.is_symbolic(args[0]) and args[0] != nums.EPSILON:
+        raise Unreadable("only epsilon itself can be raised to a power")
+    result = calculate(op, *args)
+    if result is UNDEFINED:
+        raise Unreadable("it has no value")
+    if not nums.is_symbolic(result) and result is not ZERO:
+        if not nums.is_finite(result) or abs(nums.magnitude(result)) > LARGEST_EXPONENT:
+            raise Unreadable("it is too large or too small")
+        if not result.is_Rational:
+            return nums.bounded(result)
+    return result

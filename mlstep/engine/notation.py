@@ -1,0 +1,243 @@
+"""Writing a formula's tree. This class writes plain text; LaTeX, MathML and Typst override its small pieces."""
+
+import re
+from collections.abc import Mapping, Sequence
+from string import Formatter
+
+from mlstep.engine.formula import COMPARISONS, Node
+
+GREEK = {
+    **dict(zip("alpha beta gamma delta epsilon eta theta kappa lambda".split(), "αβγδεηθκλ", strict=True)),  # noqa: SIM905
+    **dict(zip("mu xi pi rho sigma tau phi chi Delta Sigma".split(), "μξπρστφχΔΣ", strict=True)),  # noqa: SIM905
+}
+_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_BIG = {"sum": "Σ", "sum_rows": "Σ", "prod": "Π"}
+_FUNCTION_NAMES = {"sigmoid": "σ", "relu": "ReLU", "mean_rows": "mean", "choose": "C"}
+_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_CHOICE, _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
+
+
+def symbol_node(template: str, subscripts: Mapping[str, str]) -> Node:
+    """A rule's symbol. In the template `_` lowers and `^` raises the next word; subscripts' values stay text."""
+    atoms: list[Node] = []
+    for literal, name, _, _ in Formatter().parse(template):
+        for word in re.findall(r"[^\W\d_]+|\d+|.", literal):
+            atoms.append(Node("word" if word.isalpha() else "number" if word.isdigit() else "mark", text=word))
+        if name:
+            atoms.append(Node("label", text=subscripts[name]))
+    joined: list[Node] = []
+    for atom in atoms:
+        if len(joined) > 1 and joined[-1] in (Node("mark", text="_"), Node("mark", text="^")):
+            op = "lowered" if joined.pop().text == "_" else "raised"
+            atom = Node(op, (joined.pop(), atom))
+        joined.append(atom)
+    return Node("symbol", tuple(joined), template.format_map(subscripts))
+
+
+class Notation:
+    stacks_fractions = False
+
+    def number(self, digits: str) -> str:
+        return digits
+
+    def word(self, letters: str) -> str:
+        """A letter or a word that stands for a quantity or a function."""
+        return letters
+
+    def label(self, text: str) -> str:
+        """Text that a user typed."""
+        return text
+
+    def mark(self, sign: str) -> str:
+        return sign
+
+    def operator(self, sign: str, tight: bool = False) -> str:
+        return sign if tight else f" {sign} "
+
+    def row(self, parts: Sequence[str]) -> str:
+        return "".join(parts)
+
+    def fenced(self, inner: str, fences: str = "()") -> str:
+        return f"{fences[0]}{inner}{fences[1]}"
+
+    def fraction(self, top: str, bottom: str, tight: bool) -> str:
+        return f"{top}/{bottom}" if tight else f"{top} / {bottom}"
+
+    def root(self, inner: str) -> str:
+        return f"√{inner}"
+
+    def raised(self, base: str, exponent: str) -> str:
+        return f"{base}^{exponent}"
+
+    def lowered(self, base: str, subscript: str) -> str:
+        return f"{base}_{subscript}"
+
+    def matrix(self, rows: Sequence[Sequence[str]]) -> str:
+        return self.fenced(self.series([self.fenced(self.series(row), "[]") for row in rows]), "[]")
+
+    def symbol(self, node: Node) -> str:
+        return self.row([self.write(atom) for atom in node.args])
+
+    def series(self, entries: Sequence[str]) -> str:
+        comma = self.row([self.mark(","), self.mark(" ")])
+        return self.row([part for entry in entries for part in (comma, entry)][1:])
+
+    def write(self, node: Node) -> str:
+        op, args = node.op, node.args
+        if op in ("number", "word", "label", "mark"):
+            return getattr(self, op)(node.text)
+        if op in ("lowered", "raised"):
+            return getattr(self, op)(*map(self.write, args))
+        if op in COMPARISONS:
+            left, right = (self.at_least(_SUM, arg) for arg in args)
+            return self.row([left, self.operator(_SIGNS.get(op, op)), right])
+        if op in ("vector", "set", "list"):
+            entries = self.series([self.write(arg) for arg in args])
+            if op == "list":
+                return entries if args else self.word("none")
+            return self.fenced(entries, "()" if op == "vector" else "{}")
+        match op:
+            case "symbol":
+                return self.symbol(node)
+            case "name":
+                return self.name(node.text)
+            case "matrix":
+                return self.matrix([[self.write(entry) for entry in row.args] for row in args])
+            case "+":
+                return self.sum(args)
+            case "minus":
+                return self.row([self.mark("-"), self.factor(args[0], first=False)])
+            case "*" | "@":
+                return self.product(args)
+            case "/":
+                return self.quotient(node)
+            case "^":
+                return self.raised(self.at_least(_ATOM, args[0]), self.inside(args[1]))
+            case "'" | "%":
+                return self.row([self.at_least(_ATOM, args[0]), self.mark(op)])
+        return self.call(node.text, args)
+
+    def name(self, name: str) -> str:
+        if name == "inf":
+            return self.mark("∞")
+        base, *rest = (GREEK.get(part, part) for part in name.split("_"))
+        if not rest:
+            return self.word(base)
+        return self.lowered(self.word(base), self.word("_".join(rest)))
+
+    def precedence(self, node: Node) -> int:
+        if node.op == "call" and node.text == "if":
+            return _CHOICE
+        if node.op == "call" and (node.text in _BIG or node.text == "outer"):
+            return _PRODUCT
+        if node.op in COMPARISONS:
+            return _COMPARISON
+        if node.op == "number" and "e" in node.text:
+            return _PRODUCT if self.stacks_fractions else _POWER
+        if node.op == "^" or (node.op == "call" and node.text == "sqrt"):
+            return _POWER
+        return {"+": _SUM, "minus": _SUM, "*": _PRODUCT, "@": _PRODUCT, "/": _PRODUCT}.get(node.op, _ATOM)
+
+    def at_least(self, precedence: int, node: Node) -> str:
+        """The node, in brackets if it binds less tightly than that. A comparison used as 0 or 1 gets square ones."""
+        text = self.write(node)
+        if self.precedence(node) >= precedence:
+            return text
+        return self.fenced(text, "[]" if node.op in COMPARISONS else "()")
+
+    def inside(self, node: Node) -> str:
+        """Under a root or in an exponent, where only plain text needs brackets."""
+        return self.write(node) if self.stacks_fractions else self.at_least(_ATOM, node)
+
+    def factor(self, node: Node, first: bool) -> str:
+        if first and node.op == "minus" and node.text != "value":
+            return self.write(node)
+        return self.at_least(_PRODUCT, node)
+
+    def sum(self, terms: Sequence[Node]) -> str:
+        parts = [self.at_least(_SUM, terms[0])]
+        for term in terms[1:]:
+            subtracted = term.op == "minus" and term.text != "value"
+            parts += [
+                self.operator("-" if subtracted else "+"),
+                self.factor(term.args[0] if subtracted else term, False),
+            ]
+        return self.row(parts)
+
+    def product(self, factors: Sequence[Node]) -> str:
+        tight = not any(factor.op == "/" or factor.text in _BIG for factor in factors)
+        parts = []
+        for i, factor in enumerate(factors):
+            beside_a_number = i == 1 and factors[0].op == "number" and len(factors) == 2
+            if i and not (beside_a_number and factor.op == "call" and factor.text == "sqrt"):
+                parts.append(self.operator("·", tight))
+            divides = factor.op == "/" and not _is_tight(factor) and not self.stacks_fractions
+            open_ended = factor.op == "call" and factor.text in _BIG and i < len(factors) - 1
+            parts.append(self.fenced(self.write(factor)) if divides or open_ended else self.factor(factor, i == 0))
+        return self.row(parts)
+
+    def quotient(self, node: Node) -> str:
+        top, bottom = node.args
+        if self.stacks_fractions:
+            return self.fraction(self.write(top), self.write(bottom), _is_tight(node))
+        above = self.fenced(self.write(top)) if top.op == "/" else self.factor(top, first=True)
+        return self.fraction(above, self.at_least(_POWER, bottom), _is_tight(node))
+
+    def call(self, function: str, args: Sequence[Node]) -> str:
+        if function == "sqrt":
+            return self.root(self.inside(args[0]))
+        if function in _FENCES:
+            return self.fenced(self.write(args[0]), _FENCES[function])
+        if function in _BIG:
+            return self.row([self.mark(_BIG[function]), self.mark(" "), self.at_least(_PRODUCT, args[0])])
+        if function == "if":
+            test, yes, no = args
+            words = [self.at_least(_SUM, yes), self.label(" if "), self.write(test), self.label(", else ")]
+            return self.row([*words, self.write(no)])
+        if function == "factorial":
+            return self.row([self.at_least(_ATOM, args[0]), self.mark("!")])
+        if function == "inverse":
+            return self.raised(self.at_least(_ATOM, args[0]), self.row([self.mark("-"), self.number("1")]))
+        if function == "outer":
+            return self.product([args[0], Node("'", (args[1],))])
+        name = self.word(_FUNCTION_NAMES.get(function, function))
+        if function in ("log2", "log10") and self.stacks_fractions:
+            name = self.lowered(self.word("log"), self.number(function[3:]))
+        return self.row([name, self.fenced(self.series([self.write(arg) for arg in args]))])
+
+
+def _is_tight(quotient: Node) -> bool:
+    """`3/6` and `√2/2` are written without spaces."""
+    top, bottom = quotient.args
+    simple = top.op in ("number", "name") or top.text == "sqrt" or (top.op == "*" and top.args[-1].text == "sqrt")
+    return simple and bottom.op == "number"
+
+
+class Grammar(Notation):
+    """Plain text that our own grammar reads back."""
+
+    def name(self, name: str) -> str:
+        return name
+
+    def operator(self, sign: str, tight: bool = False) -> str:
+        return super().operator({"·": "*", **{shown: typed for typed, shown in _SIGNS.items()}}.get(sign, sign), tight)
+
+    def product(self, factors: Sequence[Node]) -> str:
+        return " * ".join(self.factor(factor, i == 0) for i, factor in enumerate(factors))
+
+    def write(self, node: Node) -> str:
+        if node.op == "@":
+            return f"{self.factor(node.args[0], True)} @ {self.at_least(_POWER, node.args[1])}"
+        return super().write(node)
+
+    def precedence(self, node: Node) -> int:
+        return _ATOM if node.op == "call" else super().precedence(node)
+
+    def at_least(self, precedence: int, node: Node) -> str:
+        return self.write(node) if self.precedence(node) >= precedence else self.fenced(self.write(node))
+
+    def call(self, function: str, args: Sequence[Node]) -> str:
+        return function + self.fenced(self.series([self.write(arg) for arg in args]))
+
+
+plain = Notation().write

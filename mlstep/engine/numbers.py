@@ -1,0 +1,294 @@
+"""Arithmetic on single numbers: exact while a person could use the result, then at 50 digits.
+
+A number is a SymPy value: a fraction, an expression in roots and logarithms, a ratio of polynomials in a symbolic
+epsilon, a 50-digit Float, an infinity, or UNDEFINED.
+"""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from fractions import Fraction
+from functools import cmp_to_key, lru_cache
+from math import isqrt
+from typing import Any, TypeAlias
+
+import mpmath
+import sympy
+from sympy import Float, Rational, S
+
+Num: TypeAlias = Any
+
+ZERO, ONE, HALF = S.Zero, S.One, S.Half
+INFINITY, UNDEFINED = S.Infinity, S.NaN
+EPSILON = sympy.Symbol("epsilon", positive=True)
+
+mp = mpmath.MPContext()
+mp.dps = 50
+# The last digits of 50 hold rounding noise, so values that agree to 40 are equal.
+_NOISE = mp.mpf(10) ** -40
+_LONGEST_FRACTION = 10**30
+_MOST_NODES = 40
+_LARGEST_TO_FACTOR = 10**12
+_MOST_BITS = 100_000
+
+# Long solutions turn this off: nobody reads their roots, and SymPy is slow to build them.
+keep_irrationals = ContextVar("keep_irrationals", default=True)
+
+
+def is_undefined(x: object) -> bool:
+    return x is UNDEFINED
+
+
+def is_finite(x: Num) -> bool:
+    return x is not UNDEFINED and x is not INFINITY and x is not S.NegativeInfinity
+
+
+def is_symbolic(x: Num) -> bool:
+    return not x.is_Number and x.has(EPSILON)
+
+
+def is_exact(x: Num) -> bool:
+    return not x.is_Float and (x.is_Number or not x.has(Float))
+
+
+def approximate(x: Num) -> Any:
+    """The value at 50 digits, as an mpmath number. A symbolic epsilon counts as 0."""
+    if x.is_Rational:
+        return mp.mpf(x.p) / x.q
+    if x.is_Float:
+        return mp.make_mpf(x._mpf_)
+    if not is_finite(x):
+        return mp.mpf(float(x))
+    return _approximate_expression(x)
+
+
+@lru_cache(maxsize=4096)
+def _approximate_expression(x: Num) -> Any:
+    if is_symbolic(x):
+        coefficient, order = x.leadterm(EPSILON)
+        return approximate(coefficient if order == 0 else ZERO if order > 0 else INFINITY * coefficient)
+    parts = [approximate(arg) for arg in x.args]
+    if x.is_Add:
+        return _sum(parts)
+    if x.is_Mul:
+        return mp.fprod(parts)
+    if x.is_Pow:
+        return mp.power(*parts)
+    return mp.log(*parts) if isinstance(x, sympy.log) else mp.mpf(x.evalf(mp.dps))
+
+
+def _sum(terms: list[Any]) -> Any:
+    total = mp.fsum(terms)
+    # What is left after terms cancel is noise, and would be shown as a tiny wrong number.
+    return mp.zero if mp.isfinite(total) and abs(total) < _NOISE * max(map(abs, terms)) else total
+
+
+def from_approximation(x: Any) -> Num:
+    """The number for an mpmath result."""
+    if not isinstance(x, mp.mpf) or mp.isnan(x):
+        return UNDEFINED
+    if not x or mp.mag(x) < -_MOST_BITS:
+        return ZERO
+    if mp.isinf(x) or mp.mag(x) > _MOST_BITS:
+        return INFINITY if x > 0 else -INFINITY
+    return Float(x, precision=mp.prec)
+
+
+def as_fraction(x: Num) -> Fraction:
+    """A finite number as a Fraction: itself if it is one, else its 50 digits."""
+    if x.is_Rational:
+        return Fraction(x.p, x.q)
+    return Fraction(*map(int, mpmath.libmp.to_rational(approximate(x)._mpf_)))
+
+
+def _is_rough(*values: Num) -> bool:
+    """Whether to work at 50 digits. Epsilon stays a symbol even beside a decimal."""
+    return any(x.is_Float or not is_finite(x) for x in values) and not any(map(is_symbolic, values))
+
+
+def add(*terms: Num) -> Num:
+    if all(term.is_Rational for term in terms):
+        return sum(terms[1:], terms[0]) if terms else ZERO
+    if _is_rough(*terms):
+        return from_approximation(_sum([approximate(term) for term in terms]))
+    total = sympy.Add(*terms)
+    return total if total.is_Number or is_symbolic(total) or approximate(total) else ZERO
+
+
+def multiply(*factors: Num) -> Num:
+    if any(factor is ZERO for factor in factors):
+        return ZERO  # which also makes 0 log 0 equal 0
+    if len(factors) == 2 and factors[0].is_Rational and factors[1].is_Rational:
+        return factors[0] * factors[1]
+    if _is_rough(*factors):
+        return from_approximation(mp.fprod(map(approximate, factors)))
+    return sympy.Mul(*factors)
+
+
+def divide(a: Num, b: Num) -> Num:
+    if b is ZERO or b is UNDEFINED:
+        return UNDEFINED
+    if _is_rough(a, b):
+        return from_approximation(approximate(a) / approximate(b))
+    quotient = a / b
+    return sympy.cancel(quotient) if is_symbolic(b) and b.is_Add and is_exact(quotient) else quotient
+
+
+def power(base: Num, exponent: Num) -> Num:
+    if base is UNDEFINED or exponent is UNDEFINED or is_symbolic(exponent):
+        return UNDEFINED
+    if base is ZERO:
+        return (ONE, ZERO, UNDEFINED)[sign(exponent)]
+    if exponent.is_Integer and not _is_rough(base):
+        bits = max(abs(base.p), base.q).bit_length() if base.is_Rational else 200
+        if bits * abs(exponent.p) <= 4000:
+            return base**exponent
+    if is_symbolic(base):
+        return UNDEFINED
+    if exponent.is_Rational and exponent.q <= 6 and abs(exponent.p) <= 6 and _can_factor(base) and base.p > 0:
+        return base**exponent
+    x, y = approximate(base), approximate(exponent)
+    size = y * mp.log(abs(x), 2)
+    if abs(size) > _MOST_BITS:  # mpmath would work out every digit of the exponent
+        return INFINITY if size > 0 else ZERO
+    return from_approximation(mp.power(x, y))
+
+
+def _can_factor(x: Num) -> bool:
+    return x.is_Rational and abs(x.p) * x.q < _LARGEST_TO_FACTOR and keep_irrationals.get()
+
+
+def sqrt(x: Num) -> Num:
+    if x.is_Rational and x.p >= 0:
+        p, q = isqrt(x.p), isqrt(x.q)
+        if p * p == x.p and q * q == x.q:
+            return Rational(p, q)
+        if not _can_factor(x):
+            return from_approximation(mp.sqrt(approximate(x)))
+    return power(x, HALF)
+
+
+@lru_cache(maxsize=4096)
+def _log_of_primes(x: Num, base: int | None) -> Num:
+    """A logarithm as a sum over primes, so that equal entropies are equal expressions."""
+    unit = ONE if base is None else sympy.log(base)
+    return sympy.Add(*(times * sympy.log(prime) / unit for prime, times in sympy.factorrat(x).items()))
+
+
+def log(x: Num, base: int | None = None) -> Num:
+    if x is ZERO:
+        return -INFINITY
+    if x is UNDEFINED or is_symbolic(x) or sign(x) < 0:
+        return UNDEFINED
+    if _can_factor(x):
+        return _log_of_primes(x, base)
+    return from_approximation(mp.log(approximate(x), base))
+
+
+def exp(x: Num) -> Num:
+    if not x.is_Number and not is_symbolic(x) and abs(approximate(x)) < 60:
+        undone = sympy.exp(x)  # exp(ln 3) is 3
+        if not undone.has(sympy.exp, S.Exp1):
+            return undone
+    return ONE if x is ZERO else _transcendental(mp.exp, x)
+
+
+def _transcendental(function: Callable[[Any], Any], x: Num) -> Num:
+    if x is UNDEFINED or is_symbolic(x):
+        return UNDEFINED
+    value = approximate(x)
+    return from_approximation(function(value if abs(value) < 10**15 else value * mp.inf))
+
+
+def sigmoid(x: Num) -> Num:
+    return divide(ONE, add(ONE, exp(-x)))
+
+
+def tanh(x: Num) -> Num:
+    return _transcendental(mp.tanh, x)
+
+
+def sin(x: Num) -> Num:
+    return _transcendental(mp.sin, x)
+
+
+def cos(x: Num) -> Num:
+    return ONE if x is ZERO else _transcendental(mp.cos, x)
+
+
+def floor(x: Num) -> Num:
+    x = recognise(x)
+    return sympy.Integer(as_fraction(x).__floor__()) if is_finite(x) else x
+
+
+def sign(x: Num) -> int:
+    if x.is_Rational:
+        return (x.p > 0) - (x.p < 0)
+    value = approximate(x.leadterm(EPSILON)[0] if is_symbolic(x) else x)
+    return (value > 0) - (value < 0)
+
+
+def compare(a: Num, b: Num) -> int:
+    """-1, 0 or 1: the one place where numbers are ordered. UNDEFINED comes before everything."""
+    if a is b:
+        return 0
+    if a.is_Rational and b.is_Rational:
+        left, right = a.p * b.q, b.p * a.q
+        return (left > right) - (left < right)
+    if a is UNDEFINED or b is UNDEFINED:
+        return -1 if a is UNDEFINED else 1
+    if is_symbolic(a) or is_symbolic(b):
+        difference = sympy.expand(sympy.together(a - b).as_numer_denom()[0])
+        return 0 if difference.is_zero else sign(a - b)
+    x, y = approximate(a), approximate(b)
+    if mp.isfinite(x) and mp.isfinite(y) and abs(x - y) <= _NOISE * abs(x):
+        return 0
+    return 1 if x > y else -1
+
+
+order = cmp_to_key(compare)
+
+
+def recognise(x: Num) -> Num:
+    """A short fraction in disguise, such as e/(e + e), as that fraction."""
+    if x.is_Rational or not is_finite(x) or is_symbolic(x):
+        return x
+    value = approximate(x)
+    if not 1e-9 < abs(value) < 1e12:
+        return x
+    short = as_fraction(x).limit_denominator(10**9)
+    close = abs(value - mp.mpf(short.numerator) / short.denominator) <= _NOISE * abs(value)
+    return Rational(short.numerator, short.denominator) if close else x
+
+
+def bounded(x: Num) -> Num:
+    """The value itself while a person could use it, else its 50 digits."""
+    if x.is_Rational:
+        usable = abs(x.p) < _LONGEST_FRACTION > x.q
+    elif x.is_Number or is_symbolic(x):
+        usable = True
+    else:
+        usable = sum(1 for _ in sympy.preorder_traversal(x)) <= _MOST_NODES
+    return x if usable else from_approximation(approximate(x))
+
+
+def magnitude(x: Num) -> int:
+    """The power of ten of the first significant figure."""
+    size = abs(as_fraction(x))
+    guess = int(mp.floor(mp.log10(abs(approximate(x)))))
+    return guess + (size >= Fraction(10) ** (guess + 1)) - (size < Fraction(10) ** guess)
+
+
+def round_to(x: Num, places: int, cut: bool = False) -> Num:
+    """Rounded to decimal places with halves going away from zero, or cut off there."""
+    if not is_finite(x) or is_symbolic(x):
+        return x
+    scale = Fraction(10) ** places
+    units = int(abs(as_fraction(x)) * scale + (0 if cut else Fraction(1, 2)))
+    return Rational(sign(x) * units * scale.denominator, scale.numerator)
+
+
+def carried(x: Num, places: int) -> Num:
+    """As people round on paper: to so many places, but below 0.1 to so many figures."""
+    if x is ZERO or not is_finite(x) or is_symbolic(x):
+        return x
+    return round_to(x, max(places, places - 1 - magnitude(x)))

@@ -1,0 +1,57 @@
+"""Values: a number, a label, or nested tuples of them (vectors, matrices, sets, partitions)."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from mlstep.engine import numbers
+
+Value: TypeAlias = Any
+
+
+def flatten(value: Any) -> Iterator[Any]:
+    if isinstance(value, tuple):
+        for entry in value:
+            yield from flatten(entry)
+    else:
+        yield value
+
+
+def shape(value: Any) -> tuple[int, ...]:
+    if not isinstance(value, tuple):
+        return ()
+    return (len(value), *shape(value[0])) if value else (0,)
+
+
+def shape_text(value: Any) -> str:
+    return " × ".join(map(str, shape(value)))
+
+
+def each(function: Callable[..., Any], *operands: Any) -> Any:
+    """Apply a function entry by entry. As in NumPy, a vector beside a matrix goes with each row."""
+    if not any(isinstance(operand, tuple) for operand in operands):
+        return function(*operands)
+    depths = [len(shape(operand)) for operand in operands]
+    deepest = max(depths)
+    length = len(operands[depths.index(deepest)])
+    spread = [x if depth == deepest else (x,) * length for x, depth in zip(operands, depths, strict=True)]
+    return tuple(each(function, *entries) for entries in zip(*spread, strict=True))
+
+
+def is_number(value: Value) -> bool:
+    return not isinstance(value, str | tuple)
+
+
+def each_number(function: Callable[[numbers.Num], numbers.Num], value: Value) -> Value:
+    if isinstance(value, tuple):
+        return tuple(each_number(function, entry) for entry in value)
+    return value if isinstance(value, str) else function(value)
+
+
+def equal(a: Value, b: Value) -> bool:
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(equal, a, b))
+    return numbers.compare(a, b) == 0 if is_number(a) and is_number(b) else a == b
+
+
+def transpose(matrix: Any) -> Any:
+    return tuple(zip(*matrix, strict=True)) if len(shape(matrix)) > 1 else matrix

@@ -1,0 +1,206 @@
+"""A step as lines on the board: the formula, the numbers put in, the exact value, the decimal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mlstep.engine import numbers
+from mlstep.engine.display import Style, unreduced
+from mlstep.engine.evaluate import ARRAY_FUNCTIONS, evaluate, interpret, write_out
+from mlstep.engine.formula import COMPARISONS, Node, walk
+from mlstep.engine.notation import plain, symbol_node
+from mlstep.engine.step import Entry, Known, Step, value_of
+from mlstep.engine.values import equal, is_number, shape
+
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_MOST_TERMS = 16
+_MOST_CANDIDATES = 6
+
+
+@dataclass(frozen=True)
+class Line:
+    """`left = right ≈ right ...`, then perhaps a reason."""
+
+    left: Node
+    rights: tuple[tuple[str, Node], ...]
+    because: str = ""
+
+    def __str__(self) -> str:
+        chain = " ".join([plain(self.left), *(f"{sign} {plain(node)}" for sign, node in self.rights)])
+        return f"{chain}  ({self.because})" if self.because else chain
+
+
+def symbol_of(step: Step) -> Node:
+    return symbol_node(step.rule.symbol, step.subscripts)
+
+
+def formula_line(step: Step) -> Line | None:
+    """The rule in letters."""
+    if step.formula is None or step.formula.op == "name":
+        return None
+    letters = {name: name.replace("_", " ").strip() for name in step.rule.subscripts}
+    return Line(symbol_node(step.rule.symbol, letters), (("=", step.formula),))
+
+
+def _leaves(given: Any) -> Any:
+    if isinstance(given, tuple) or (isinstance(given, Known) and isinstance(given.value, tuple)):
+        return tuple(map(_leaves, given))
+    return _leaf(given)
+
+
+def _leaf(given: Any) -> Node:
+    # A leaf keeps its step, which decides how it is written, beside the value that evaluation needs.
+    return Node("value", (Node("source", value=given),), value=value_of(given))
+
+
+def put_in(formula: Node, inputs: Mapping[str, Any]) -> Any:
+    """The formula with numbers for its names: one tree for each entry of its result."""
+    return interpret(formula, {name: _leaves(given) for name, given in inputs.items()}, write_out)
+
+
+def decided(node: Node, reasons: list[Node]) -> Node:
+    """The tree with each `if` replaced by the branch taken. The comparisons that decided go into `reasons`."""
+    if node.op == "call" and node.text == "if":
+        test, yes, no = node.args
+        holds = evaluate(test)
+        if holds is numbers.UNDEFINED:
+            return Node("value", value=holds)
+        if test.op in COMPARISONS:
+            reasons.append(decided(replace(test, op=_OPPOSITE[test.op]) if holds is numbers.ZERO else test, []))
+        return decided(no if holds is numbers.ZERO else yes, reasons)
+    return replace(node, args=tuple(decided(arg, reasons) for arg in node.args)) if node.op != "value" else node
+
+
+def written(node: Node, style: Style, shorten: bool = True) -> tuple[Node, bool]:
+    """The tree with its values written as digits, and whether none of them was rounded."""
+    if node.op == "value":
+        shown, exact = style.brief(node.args[0].value) if node.args else style.calculated(node.value)
+        return (replace(shown, text="value") if shown.op == "minus" else shown), exact
+    args = node.args
+    if shorten and len(args) > _MOST_TERMS:
+        args = (*args[:3], Node("mark", text="…"), args[-1])
+    parts = [written(arg, style, shorten) for arg in args]
+    return replace(node, args=tuple(part for part, _ in parts)), all(exact for _, exact in parts)
+
+
+def _halfway(tree: Node) -> Node | None:
+    """A quotient or a function with its operands worked out: the 3/12 of (2 + 1)/(9 + 3)."""
+    if tree.op != "/" and not (tree.op == "call" and len(tree.args) == 1):
+        return None
+    args = [arg if arg.op in ("value", "number") else Node("value", value=evaluate(arg)) for arg in tree.args]
+    if tree.op == "/" and equal(args[1].value, numbers.ONE):
+        return None
+    return replace(tree, args=tuple(args))
+
+
+def _chain(left: Node, forms: list[tuple[Node, bool]], because: str = "") -> Line:
+    """Join forms with = or ≈, leaving out any that reads like the one before."""
+    rights: list[tuple[str, Node]] = []
+    seen: set[str] = set()
+    was_exact = True
+    for i, (node, exact) in enumerate(forms):
+        text = plain(node)
+        if text not in seen:
+            seen.add(text)
+            last = i == len(forms) - 1
+            rights.append(("=" if exact and was_exact else "≈" if last or exact else "=", node))
+            was_exact = exact
+    if rights and not forms[-1][1]:
+        rights[-1] = ("≈", rights[-1][1])
+    return Line(left, tuple(rights), because)
+
+
+def _scalar_line(left: Node, tree: Node, results: list[tuple[Node, bool]], style: Style) -> Line:
+    reasons: list[Node] = []
+    tree = decided(tree, reasons)
+    stages = [] if tree.op in ("value", "number") else [tree, _halfway(tree)]
+    forms = [written(stage, style) for stage in stages if stage]
+    because = " and ".join(plain(written(reason, style)[0]) for reason in reasons) if len(reasons) <= 3 else ""
+    return _chain(left, [*forms, *results], because and f"as {because}")
+
+
+def whole_vectors(node: Node, inputs: Mapping[str, Any]) -> Node:
+    if node.op == "name" and node.text in inputs:
+        return _leaf(inputs[node.text])
+    return replace(node, args=tuple(whole_vectors(arg, inputs) for arg in node.args))
+
+
+def _results(step: Step, style: Style) -> list[tuple[Node, bool]]:
+    if equal(step.value, step.worked_value):
+        return style.forms(step.value, step)
+    return [(Style(30, True).brief(Entry(step.value, step))[0], False)]
+
+
+def result_line(step: Step, style: Style) -> Line:
+    """The value alone."""
+    ratio = unreduced(step)
+    return _chain(symbol_of(step), [*([(ratio, True)] if ratio else []), *_results(step, style)])
+
+
+def reason(step: Step, style: Style) -> str:
+    """Why a value that has no formula is what it is."""
+    if not step.candidates or len(step.candidates) > _MOST_CANDIDATES:
+        return step.because
+    values = ", ".join(f"{name}: {plain(comparable(given, style))}" for name, given in step.candidates.items())
+    best, semicolon, tie = step.because.partition(";")
+    return f"{best}{':' if isinstance(step.value, tuple) else ' of'} {values}{semicolon}{tie}" if best else values
+
+
+def comparable(given: Any, style: Style) -> Node:
+    """A number in the form that is easiest to compare with others: its decimal."""
+    return style.forms(value_of(given))[-1][0]
+
+
+def lines(step: Step, style: Style, every_entry: bool = False) -> list[Line]:
+    """The working. A long vector or a matrix gets one entry worked in full, then the whole result."""
+    left, results = symbol_of(step), _results(step, style)
+    if step.formula is None:
+        return [_chain(left, results, reason(step, style))]
+    size = shape(step.worked_value)
+    if not size:
+        return [_scalar_line(left, put_in(step.formula, step.inputs), results, style)]
+    ops = {node.text if node.op == "call" else node.op for node in walk(step.formula)}
+    if len(size) == 1 and size[0] <= 6 and not ops & {*ARRAY_FUNCTIONS, "if"}:
+        whole = [] if step.formula.op == "name" else [written(whole_vectors(step.formula, step.inputs), style)]
+        return [_chain(left, [*whole, *results])]
+    trees = dict(indexed(put_in(step.formula, step.inputs)))
+    values = dict(indexed(step.worked_value))
+    chosen = [index for index, tree in trees.items() if tree.op not in ("value", "number")]
+    if not every_entry and (len(size) > 1 or len(chosen) > 4):
+        telling = [i for i in chosen if is_number(values[i]) and values[i].is_Number and values[i].is_nonzero]
+        chosen = (telling or chosen)[:1]
+    entries = [_scalar_line(_entry_symbol(step, i), trees[i], style.forms(values[i]), style) for i in chosen]
+    return [*entries, _chain(left, results)]
+
+
+def indexed(value: Any, index: tuple[int, ...] = ()) -> list[tuple[tuple[int, ...], Any]]:
+    if not isinstance(value, tuple):
+        return [(index, value)]
+    return [pair for i, entry in enumerate(value) for pair in indexed(entry, (*index, i))]
+
+
+def entry_name(step: Step, index: tuple[int, ...]) -> str:
+    named = len(step.axes) == len(index)
+    return ", ".join(step.axes[axis][i] if named and step.axes[axis] else str(i + 1) for axis, i in enumerate(index))
+
+
+def _entry_symbol(step: Step, index: tuple[int, ...]) -> Node:
+    return symbol_node(step.rule.symbol + "[{entry_}]", {**step.subscripts, "entry_": entry_name(step, index)})
+
+
+def numbers_line(step: Step, style: Style, formula: Node | None = None) -> Line | None:
+    """The numbers put in, without the result; of the first entry if there are several."""
+    formula = formula or step.formula
+    if formula is None:
+        return None
+    index, tree = next(iter(indexed(put_in(formula, step.inputs))), ((), None))
+    if tree is None:
+        return None
+    return Line(_entry_symbol(step, index) if index else symbol_of(step), (("=", written(tree, style)[0]),))
+
+
+def sentence(template: str, values: Mapping[str, Any], style: Style) -> str:
+    """A note or a message with its values written in."""
+    if not values:
+        return template
+    return template.format_map({name: plain(style.brief(x, decimal=True)[0]) for name, x in values.items()})

@@ -1,0 +1,30 @@
+"""YAML and tables in; a typed problem or a located error out. These are the names that a solver needs."""
+
+from mlstep.errors import ProblemError
+from mlstep.problem.dataset import Dataset, Row, one_of, positive_label, spelt_as
+from mlstep.problem.keys import BaseProblem, ColumnTypes, Keys, SupervisedProblem, TableProblem, key, setting
+from mlstep.problem.pairwise import Pairwise, read_pairwise
+from mlstep.problem.reading import has_table, read_data, read_queries_alone
+from mlstep.problem.source import checked
+
+__all__ = [
+    "BaseProblem",
+    "ColumnTypes",
+    "Dataset",
+    "Keys",
+    "Pairwise",
+    "ProblemError",
+    "Row",
+    "SupervisedProblem",
+    "TableProblem",
+    "checked",
+    "has_table",
+    "key",
+    "one_of",
+    "positive_label",
+    "read_data",
+    "read_pairwise",
+    "read_queries_alone",
+    "setting",
+    "spelt_as",
+]

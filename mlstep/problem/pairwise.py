@@ -1,0 +1,99 @@
+"""A matrix of distances or similarities: full or a lower triangle, as lists or pasted with its names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlstep.engine import ONE, ZERO, Num, Sheet, compare, make_table
+from mlstep.errors import Place, ProblemError, counted
+from mlstep.problem.pasted import text_lines
+from mlstep.problem.table import is_number
+from mlstep.problem.types import number, same_length
+from mlstep.problem.yaml_text import Text, is_missing, place_of
+
+_DASHES = ("-", "–", "—", "−")
+
+
+@dataclass(frozen=True)
+class Pairwise:
+    names: tuple[str, ...]
+    entries: tuple[tuple[Num, ...], ...]
+
+    def between(self, a: str, b: str) -> Num:
+        return self.entries[self.names.index(a)][self.names.index(b)]
+
+
+def _pasted(text: str) -> list[list[Any]]:
+    lines = text_lines(text, place_of(text) or Place(""))
+    pattern = (
+        r"[^\s|;]+" if any(re.search(r"[|;\t]|\d \d", line) for line in lines) and ", " not in text else r"[^\s|;,]+"
+    )
+    return [[Text(cell, line.place) for cell in re.findall(pattern, line)] for line in lines]
+
+
+def _without_names(rows: list[list[Any]]) -> tuple[list[list[Any]], list[str]]:
+    def is_name(cell: Any) -> bool:
+        return isinstance(cell, str) and cell not in _DASHES and not is_number(cell.replace(",", "."))
+
+    names: list[str] = []
+    last = len(rows[-1])
+    numbered = last == len(rows) > 2 and [row[0] for row in rows[1:]] == rows[0][1 - last :]
+    if len(rows) > 1 and (numbered or (rows[0] and all(map(is_name, rows[0])) and len(rows[0]) > 1)):
+        names, rows = rows[0][1 - len(rows) :], rows[1:]
+    if numbered or all(row and is_name(row[0]) for row in rows):
+        side = [row[0] for row in rows]
+        if names and names != side:
+            raise ProblemError("The rows are not named as the columns are.", "Use one order.", place=place_of(side))
+        names, rows = side, [row[1:] for row in rows]
+    return rows, names
+
+
+def read_pairwise(sheet: Sheet, key: str, given: Any, names: Sequence[str] | None) -> Pairwise:
+    """`key` is `distances` or `similarities`."""
+    rows = _pasted(given) if isinstance(given, str) else given
+    if not isinstance(rows, list) or len(rows) < 2 or not all(isinstance(row, list) and row for row in rows):
+        raise ProblemError(f"'{key}' is not a matrix.", "Give a list of rows, such as [[0], [2, 0], [5, 3, 0]].", key)
+    rows, pasted_names = _without_names(rows)
+    n = len(rows)
+    if names:
+        same_length("names", names, "rows in the matrix", n)
+    labels = tuple(names or pasted_names or map(str, range(1, n + 1)))
+    if len(set(labels)) != n:
+        raise ProblemError("The matrix needs one different name for each row.", "Check its header.", key)
+    diagonal = ZERO if key == "distances" else ONE
+    known = [_entries(key, row, i, n, len(rows[0]) == n, diagonal) for i, row in enumerate(rows)]
+    for i, j in ((i, j) for i in range(n) for j in range(i + 1)):
+        lower, upper, place = known[i].get(j), known[j].get(i), place_of(rows[i])
+        pair = f"{labels[i]} to {labels[j]}"
+        if lower is None and upper is None:
+            raise ProblemError(f"The entry for {pair} is missing.", "Fill it in.", key, place)
+        if lower is not None and upper is not None and compare(lower, upper):
+            cause = f"The matrix is not symmetric: {pair} is {rows[i][j]} here but {rows[j][i]} the other way."
+            raise ProblemError(cause, "Correct one of them, or give only the lower triangle.", key, place)
+        known[i][j] = known[j][i] = upper if lower is None else lower
+        if key == "distances" and (known[i][j] < 0 or (i == j and known[i][j] != 0)):
+            cure = "Distances are never negative, and a triangle includes its diagonal of zeros."
+            raise ProblemError(f"The distance from {pair} cannot be {known[i][j]}.", cure, key, place)
+    entries = tuple(tuple(row[j] for j in range(n)) for row in known)
+    shown = [
+        [name, *row[: i + 1], *[None] * (n - i - 1)] for i, (name, row) in enumerate(zip(labels, entries, strict=True))
+    ]
+    sheet.given(key, make_table(["", *labels], shown, title=key.capitalize()))
+    sheet.given("names")
+    return Pairwise(labels, entries)
+
+
+def _entries(key: str, row: list[Any], i: int, n: int, full: bool, diagonal: Num) -> dict[int, Num]:
+    wanted = n if full else i + 1
+    if len(row) != wanted:
+        cause = f"Row {i + 1} of the matrix has {counted(len(row), 'entry', 'entries')}, not {wanted}."
+        raise ProblemError(cause, "Give the full matrix, or the lower triangle with its diagonal.", key, place_of(row))
+    found = {i: diagonal}
+    for j, cell in enumerate(row):
+        if cell is not None and cell not in _DASHES and not (isinstance(cell, str) and is_missing(cell)):
+            try:
+                found[j] = number(cell)
+            except ValueError as error:
+                raise ProblemError(*error.args[:2], key, place_of(row)) from None
+    return found

@@ -1,0 +1,101 @@
+"""What stands above a solution: the givens and conventions, laid out from the keys that the solver read."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mlstep.engine import Given, Worked, make_table
+from mlstep.engine.display import Style
+from mlstep.engine.notation import plain
+from mlstep.engine.solution import Statement, Table
+from mlstep.engine.values import shape
+from mlstep.errors import KeyPath
+from mlstep.problem.keys import BaseProblem, Keys, TableProblem
+from mlstep.problem.table import RawTable
+
+# These are shown by the table and the list of column types, or not at all.
+_SHOWN_ELSEWHERE = {*BaseProblem.model_fields, *TableProblem.model_fields, "classes"} - {"names", "query"}
+
+
+def complete(statement: Statement, problem: BaseProblem, solution: Worked) -> None:
+    conventions: dict[str, str] = {}
+    style = Style(12, solution.prefers_decimals)
+    for path, keys in problem.nested_keys():
+        if isinstance(keys, BaseProblem):
+            prefix = "".join(f"{part + 1 if isinstance(part, int) else part}." for part in path)
+            for name, value in keys.__dict__.items():
+                shown = (keys.is_setting(name) and keys.was_read(name)) or (bool(path) and name == "solver")
+                if shown and value is not None:
+                    conventions[prefix[:-1] if name == "solver" else prefix + name] = _text(value, style)
+    conventions |= statement.conventions
+    if any(step.candidates for step in solution.steps.values()):
+        conventions["ties"] = problem.ties
+    if problem.carry:
+        conventions["carry"] = str(problem.carry)
+    statement.conventions = conventions
+    for name, value in problem.__dict__.items():
+        stated = problem.was_given(name) and problem.was_read(name) and not problem.is_setting(name)
+        if stated and name not in _SHOWN_ELSEWHERE and name not in statement.givens:
+            statement.givens[name] = list(_laid_out(name.replace("_", " "), value, style))
+
+
+def unused_keys(problem: BaseProblem) -> Iterator[KeyPath]:
+    for path, keys in problem.nested_keys():
+        if any(map(keys.was_read, type(keys).model_fields)) or not path:
+            for name in type(keys).model_fields:
+                if keys.was_given(name) and not keys.was_read(name) and name not in BaseProblem.model_fields:
+                    yield (*path, name)
+
+
+def _text(value: Any, style: Style) -> str:
+    return str(value).lower() if isinstance(value, bool) else plain(style.brief(_cell(value, style))[0])
+
+
+def _cell(value: Any, style: Style) -> Any:
+    if isinstance(value, Keys):
+        value = _typed(value)
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {_text(inner, style)}" for name, inner in value.items())
+    if isinstance(value, list | tuple):
+        return tuple(_cell(inner, style) for inner in value)
+    return "?" if value is None else str(value).lower() if isinstance(value, bool) else value
+
+
+def _typed(keys: Keys) -> dict[str, Any]:
+    return {name: value for name, value in keys.__dict__.items() if keys.was_given(name)}
+
+
+def _laid_out(name: str, value: Any, style: Style) -> Iterator[Given | Table]:
+    """A key's value, by its shape: a mapping of mappings is a table, a list of matrices is a matrix each."""
+    if isinstance(value, BaseProblem | RawTable):
+        return
+    if isinstance(value, Keys):
+        for inner, given in _typed(value).items():
+            yield from _laid_out(f"{name} {inner.replace('_', ' ')}", given, style)
+    elif isinstance(value, dict):
+        yield from _mapping(name, {k: _typed(v) if isinstance(v, Keys) else v for k, v in value.items()}, style)
+    elif isinstance(value, list | tuple) and (len(shape(_cell(value, style))) > 2 or _holds_mappings(value)):
+        for i, inner in enumerate(value, 1):
+            yield from _laid_out(f"{name.removesuffix('s')} {i}", inner, style)
+    else:
+        yield Given(name, _cell(value, style))
+
+
+def _holds_mappings(values: Sequence[Any]) -> bool:
+    return any(isinstance(value, dict | Keys) for value in values)
+
+
+def _mapping(name: str, mapping: dict[str, Any], style: Style) -> Iterator[Given | Table]:
+    title = name.capitalize()
+    if not all(isinstance(inner, dict) for inner in mapping.values()):
+        cells = {key: _cell(inner, style) for key, inner in mapping.items()}
+        if any(isinstance(cell, tuple) for cell in cells.values()) or len(cells) > 6:
+            yield make_table(["", name], cells.items())
+        else:
+            yield make_table(["", *cells], [[name, *cells.values()]])
+    elif any(_holds_mappings(list(inner.values())) for inner in mapping.values()):
+        for key, inner in mapping.items():
+            yield from _laid_out(f"{name}: {key}", inner, style)
+    else:
+        columns = list(dict.fromkeys(column for inner in mapping.values() for column in inner))
+        rows = [[key, *(_cell(row[c], style) if c in row else None for c in columns)] for key, row in mapping.items()]
+        yield make_table(["", *columns], rows, title=title[0] + name[1:])

@@ -1,0 +1,164 @@
+"""The types of keys. A validator raises ValueError(cause, cure), and the loader adds the key and its line."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, PlainValidator
+
+from mlstep.engine import numbers
+from mlstep.engine.display import Style, decimal_places
+from mlstep.engine.evaluate import read_number
+from mlstep.engine.formula import Unreadable
+from mlstep.engine.notation import plain
+from mlstep.engine.numbers import Num
+from mlstep.errors import KeyPath, Place, ProblemError, counted
+from mlstep.problem.pasted import text_lines
+from mlstep.problem.table import RawTable, coordinates, read_points, read_table
+from mlstep.problem.yaml_text import Text, place_of
+
+T = TypeVar("T")
+LARGEST_COUNT = 10**12
+_TRUE, _FALSE = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
+
+
+def label(given: Any) -> str:
+    if given is None:
+        raise ValueError("A value is missing.", "Fill it in.")
+    if not isinstance(given, str):
+        raise ValueError("One value is wanted here, not a list or a mapping.", "Remove the brackets.")
+    return Text(given.strip(), place_of(given))
+
+
+def number(given: Any) -> Num:
+    text = label(given)
+    if re.fullmatch(r"[-+−]?(\d+,(\d\d?|\d{4,})|0,\d+)", text):
+        text = text.replace(",", ".")
+    try:
+        value = read_number(text)
+    except Unreadable as error:
+        cure = "Write a number such as 0.25, 1/3, 5% or sqrt(2)."
+        raise ValueError(f"'{text[:40]}' is not a number: {error}.", cure) from None
+    if not numbers.is_finite(value) or numbers.is_symbolic(value):
+        raise ValueError(f"'{text}' is not a finite number.", "Write a number such as 0.25 or 1/3.")
+    return value
+
+
+def _limited(wanted: str, test: Callable[[Num], Any], whole: bool = False) -> PlainValidator:
+    def check(given: Any) -> Any:
+        value = number(given)
+        if (whole and not value.is_Integer) or not test(value):
+            raise ValueError(f"{given} is not {wanted}.", f"Give {wanted}.")
+        if whole and abs(value) > LARGEST_COUNT:
+            raise ValueError(f"{given} is past the limit of {LARGEST_COUNT:,}.", "Give a smaller number.")
+        return int(value) if whole else value
+
+    return PlainValidator(check)
+
+
+def flag(given: Any) -> bool:
+    if label(given).lower() not in _TRUE + _FALSE:
+        raise ValueError(f"'{given}' is neither true nor false.", "Write true or false.")
+    return label(given).lower() in _TRUE
+
+
+def as_list(given: Any) -> Any:
+    """One value, `(1, 2)` or `a, b` where a list is wanted."""
+    if not isinstance(given, str):
+        return given
+    place = place_of(given) or Place("")
+    return coordinates(Text(f"({given})", place) if ", " in given and given[0] != "(" else given, place)
+
+
+def _as_rows(given: Any) -> Any:
+    """A matrix pasted as lines of numbers."""
+    if not isinstance(given, str) or "\n" not in given.strip():
+        return as_list(given)
+    lines = text_lines(given, place_of(given) or Place(""))
+    return [[Text(cell, line.place) for cell in re.findall(r"[^\s,;|\[\]]+", line)] for line in lines]
+
+
+def _flat_as_one_row(given: Any) -> Any:
+    flat = isinstance(given, list) and given and all(isinstance(x, str) and as_list(x) == [x] for x in given)
+    return [given] if flat else given
+
+
+def sums_to_one(probabilities: Iterable[Num], what: str, at: str | KeyPath) -> None:
+    """Refuse probabilities that do not add up. Rounded ones such as 0.33, 0.33, 0.33 may miss by their rounding."""
+    values = list(probabilities)
+    total = numbers.add(*values)
+    places = max((decimal_places(x) or 0 for x in values), default=0)
+    if abs(total - 1) > (numbers.HALF * len(values) / 10**places if places > 1 else 0) or abs(total - 1) * 50 > 1:
+        cause = f"{what} add up to {plain(Style(6, places > 0).brief(total)[0])}, not 1."
+        raise ProblemError(cause, "Correct them; fractions such as 1/3 are exact.", at)
+
+
+def not_empty(items: T) -> T:
+    if not items:
+        raise ValueError("It is empty.", "Give at least one value.")
+    return items
+
+
+def _rectangular(rows: tuple[tuple[Any, ...], ...]) -> tuple[tuple[Any, ...], ...]:
+    for i, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            cause = f"Row {i + 1} has {counted(len(row), 'entry', 'entries')}, but row 1 has {len(rows[0])}."
+            raise ValueError(cause, "Give every row the same length.", i)
+    return rows
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    seen = set()
+    for name in names:
+        if name in seen:
+            raise ValueError(f"'{name}' is listed twice.", "List each once.")
+        seen.add(name)
+    return names
+
+
+def _encoding(given: Any) -> str:
+    try:
+        b"a".decode(label(given), "ignore")
+    except (LookupError, ValueError):
+        raise ValueError(f"'{given}' is not an encoding.", "Give one such as cp1252 or gbk.") from None
+    return str(given)
+
+
+def same_length(key: str, items: Any, other: str, wanted: int) -> None:
+    """Refuse a list that does not have one entry for each of `other`."""
+    if len(items) != wanted:
+        cause = f"'{key}' has {counted(len(items), 'entry', 'entries')}, but there are {wanted} {other}."
+        raise ProblemError(cause, "Give exactly one for each.", key)
+
+
+Label = Annotated[str, PlainValidator(label)]
+Flag = Annotated[bool, PlainValidator(flag)]
+Number = Annotated[Num, PlainValidator(number)]
+Positive = Annotated[Num, _limited("a number above 0", lambda x: x > 0)]
+NonNegative = Annotated[Num, _limited("a number of 0 or more", lambda x: x >= 0)]
+Probability = Annotated[Num, _limited("a probability from 0 to 1", lambda x: 0 <= x <= 1)]
+Count = Annotated[int, _limited("a whole number of 1 or more", lambda x: x >= 1, whole=True)]
+Whole = Annotated[int, _limited("a whole number of 0 or more", lambda x: x >= 0, whole=True)]
+Places = Annotated[int, _limited("a number of places from 1 to 15", lambda x: 1 <= x <= 15, whole=True)]
+
+Many = Annotated[tuple[T, ...], BeforeValidator(as_list), AfterValidator(not_empty)]
+# A flat list is one entry a row in Rows, and a single row in Matrix.
+Rows = Annotated[
+    tuple[Many[T], ...], BeforeValidator(_as_rows), AfterValidator(not_empty), AfterValidator(_rectangular)
+]
+Named = Annotated[dict[Label, T], AfterValidator(not_empty)]
+Vector = Many[Number]
+Matrix = Annotated[Rows[Number], BeforeValidator(_flat_as_one_row)]
+Labels = Many[Label]
+Names = Annotated[Labels, AfterValidator(_distinct)]
+
+Data = Annotated[RawTable, PlainValidator(lambda given, info: read_table(given, info.context))]
+PointList = Annotated[RawTable, PlainValidator(lambda given, info: read_points(given, info.context))]
+Encoding = Annotated[str, PlainValidator(_encoding)]
+
+# Choices that mean the same in every solver.
+Variance = Literal["population", "sample"]
+LogBase = Literal["2", "e", "10"]
+Task = Literal["classify", "regress"]
+Update = Literal["batch", "online"]
+BiasInput = Literal["1", "-1", "none"]

@@ -1,0 +1,75 @@
+"""Where things go in a figure, for every way of drawing one."""
+
+from collections.abc import Sequence
+from math import isfinite
+from typing import NamedTuple
+
+from mlstep.engine.display import Style
+from mlstep.engine.figures import Arrow, Boundary, Curve, Dendrogram, Plot, Point, Tree, floats
+from mlstep.engine.notation import plain
+
+
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+class Join(NamedTuple):
+    node: Dendrogram
+    children: list[tuple[float, float | None]]  # each one's position among the leaves, and its height unless a leaf
+
+
+def node_text(node: Tree, style: Style) -> str:
+    value = "" if node.value is None else plain(style.brief(node.value, decimal=True)[0])
+    return f"{node.text} {value}".strip()
+
+
+def dendrogram_layout(root: Dendrogram) -> tuple[list[str], list[Join]]:
+    """The leaves in drawing order, and the joins with the root last."""
+    leaves: list[str] = []
+    joins: list[Join] = []
+
+    def place(node: Dendrogram) -> tuple[float, float | None]:
+        if not node.children:
+            leaves.append(node.name)
+            return len(leaves) - 1, None
+        children = [place(child) for child in node.children]
+        joins.append(Join(node, children))
+        return round(children[0][0] + children[-1][0]) / 2, floats(node.height)
+
+    place(root)
+    return leaves, joins
+
+
+def drawable(points: Sequence[Point]) -> list[Point]:
+    return [point for point in points if all(isfinite(x) and abs(x) < 1e150 for x in point)]
+
+
+def window(plot: Plot) -> Box:
+    """The part of the plane that holds everything, with a margin."""
+    points: list[Point] = []
+    for layer in plot.layers:
+        if not isinstance(layer, Boundary):
+            points += drawable([layer.start, layer.end] if isinstance(layer, Arrow) else layer.at)
+    edges: list[float] = []
+    for values in zip(*(points or [(0.0, 0.0)]), strict=True):
+        margin = (max(values) - min(values)) * 0.12 or max(abs(values[0]) * 0.12, 1)
+        edges += [min(values) - margin, max(values) + margin]
+    return Box(*edges)
+
+
+def paths(layer: Curve | Boundary | Arrow, box: Box) -> list[list[Point]]:
+    """The strokes that draw a layer."""
+    if not isinstance(layer, Boundary):
+        path = drawable([layer.start, layer.end] if isinstance(layer, Arrow) else layer.at)
+        return [path] if path else []
+    import numpy
+    from contourpy import contour_generator
+
+    x, y = numpy.meshgrid(numpy.linspace(box.left, box.right, 81), numpy.linspace(box.bottom, box.top, 81))
+    with numpy.errstate(all="ignore"):
+        heights = numpy.asarray(layer.f(x, y), dtype=float) + 0 * x
+    lines = contour_generator(x, y, heights, line_type="Separate").lines(layer.level)
+    return [[(float(a), float(b)) for a, b in numpy.asarray(line)] for line in lines]

@@ -1,0 +1,80 @@
+"""Formulas as LaTeX that KaTeX, MathJax and GitHub all accept."""
+
+from collections.abc import Sequence
+
+from mlstep.engine.notation import GREEK, Notation
+from mlstep.render.glyphs import printable
+
+_COMMANDS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
+    "Σ": r"\Sigma ", "·": r"\cdot ", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": r"\approx ", "<": r"\lt ", ">": r"\gt ",
+    "∞": r"\infty ", "…": r"\dots ", "|": r"\mid ", "%": r"\%", "∂": r"\partial ", "∇": r"\nabla ", "×": r"\times ",
+    "→": r"\to ", "ℓ": r"\ell ", "ŷ": r"\hat{y}", " ": r"\,", "'": "{}'", "*": r"\ast ", "±": r"\pm ", "⊙": r"\odot ",
+}  # fmt: skip
+_FENCES = {"{": r"\lbrace ", "}": r"\rbrace ", "‖": r"\Vert ", "|": r"\vert ", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "}  # fmt: skip
+# Written outside \text, where every renderer knows them and none ends the formula or a table's cell.
+_SPECIAL = {
+    "\\": r"\backslash ", "{": r"\lbrace ", "}": r"\rbrace ", "$": r"\$", "&": r"\&", "#": r"\#", "%": r"\%", "_": r"\_",
+    "^": r"\hat{\,}", "~": r"\sim ", "<": r"\lt ", ">": r"\gt ", "|": r"\vert ", "`": r"\grave{\,}", "*": r"\ast ",
+    "≤": r"\le ", "≥": r"\ge ", "≈": r"\approx ", "→": r"\to ", "·": r"\cdot ", "√": r"\surd ", "…": r"\dots ", "≠": r"\ne ",
+} | {letter: f"\\{name} " for name, letter in GREEK.items()}  # fmt: skip
+
+
+class Latex(Notation):
+    stacks_fractions = True
+
+    def number(self, digits: str) -> str:
+        mantissa, _, exponent = digits.partition("e")
+        return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else digits
+
+    def word(self, letters: str) -> str:
+        if len(letters) == 1 or not letters.isascii():
+            return "".join(
+                _COMMANDS.get(letter, letter if letter.isascii() else self.label(letter)) for letter in letters
+            )
+        return rf"\mathrm{{{letters}}}" if letters.isalnum() else self.label(letters)
+
+    def label(self, text: str) -> str:
+        parts, run = [], ""
+        for character in printable(text).replace("\n", " ") + "\0":
+            if character in _SPECIAL or character == "\0":
+                parts += [rf"\text{{{run.replace('--', '-{}-')}}}"] * bool(run)
+                parts += [f"{{{_SPECIAL[character].strip()}}}"] if character in _SPECIAL else []
+                run = ""
+            else:
+                run += character
+        return "".join(parts)
+
+    def mark(self, sign: str) -> str:
+        if sign in ("Σ", "Π"):
+            return r"\sum " if sign == "Σ" else r"\prod "
+        return _COMMANDS.get(sign) or (sign if sign in "()[],+-=/!.:;" else self.label(sign))
+
+    def operator(self, sign: str, tight: bool = False) -> str:
+        return f" {_COMMANDS.get(sign, sign).strip()} "
+
+    def series(self, entries: Sequence[str]) -> str:
+        return r",\ ".join(entries)
+
+    def fenced(self, inner: str, fences: str = "()") -> str:
+        left, right = (_FENCES.get(fence, fence) for fence in fences)
+        tall = r"\frac" in inner or r"\sum" in inner or r"\begin" in inner
+        return rf"\left{left}{inner}\right{right}" if tall else f"{left}{inner}{right}"
+
+    def fraction(self, top: str, bottom: str, tight: bool) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def root(self, inner: str) -> str:
+        return rf"\sqrt{{{inner}}}"
+
+    def raised(self, base: str, exponent: str) -> str:
+        return f"{{{base}}}^{{{exponent}}}" if "^" in base or "'" in base else f"{base}^{{{exponent}}}"
+
+    def lowered(self, base: str, subscript: str) -> str:
+        return f"{{{base}}}_{{{subscript}}}" if "_" in base else f"{base}_{{{subscript}}}"
+
+    def matrix(self, rows: Sequence[Sequence[str]]) -> str:
+        return (
+            r"\begin{bmatrix} "
+            + r" \\ ".join(" & ".join(f"{{{x}}}" if x.startswith("[") else x for x in row) for row in rows)
+            + r" \end{bmatrix}"
+        )

@@ -1,0 +1,145 @@
+"""Blocks as Markdown, with maths between dollars or in GitHub's own delimiters."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rich.cells import cell_len
+
+from mlstep.engine.figures import Drawing
+from mlstep.engine.formula import Node, walk
+from mlstep.engine.notation import plain
+from mlstep.engine.working import Line
+from mlstep.render.blocks import Answers, Block, Cell, Contents, Grid, Heading, Paragraph, Picture, Working
+from mlstep.render.glyphs import printable
+from mlstep.render.latex import Latex
+from mlstep.render.paged import for_page, rows_of, writing
+from mlstep.render.terminal import Terminal
+
+Flavour = Literal["plain", "github"]
+_latex = Latex()
+
+
+def escape(text: str) -> str:
+    """Users' text, so that it stays text."""
+    text = " ".join(printable(text).split())
+    text = re.sub(
+        r"[\\`*\[\]$|~^]|(?<![^\W_])_|_(?![^\W_])|=(?==)|%(?=%)|(?<!\w)#|(?<=\w):(?=\w+:|//)|(?<=www)\.",
+        r"\\\g<0>",
+        text,
+    )
+    text = re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;")
+    return re.sub(r"^(\d+)([.)])(?= |$)|^()([-+](?=[ -]|$)|[>=])", lambda m: f"{m[1] or ''}\\{m[2] or m[4]}", text)
+
+
+@dataclass(frozen=True)
+class Markdown:
+    flavour: Flavour = "plain"
+    # Stores a figure and gives its address. Without it, trees are drawn in characters and plots are left out.
+    store: Callable[[Drawing, Picture], str] | None = None
+
+    def document(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(text for block in for_page(blocks) for text in self.block(block) if text) + "\n"
+
+    def inline(self, latex: str) -> str:
+        return f"$`{latex.strip()}`$" if self.flavour == "github" else f"${latex.strip()}$"
+
+    def display(self, latex: str) -> str:
+        return f"```math\n{latex}\n```" if self.flavour == "github" else f"$$\n{latex}\n$$"
+
+    def block(self, block: Block) -> Iterator[str]:
+        match block:
+            case Heading(text, level, anchor):
+                yield f'<a id="{anchor}"></a>' if anchor else ""
+                yield f"{'#' * min(level + 1, 6)} {escape(text)}"
+            case Contents(entries):
+                yield "\n".join(f"{i}. [{escape(title)}](#{anchor})" for i, (title, anchor) in enumerate(entries, 1))
+            case Paragraph(text, "conventions"):
+                yield f"**Conventions:** {escape(text)}"
+            case Paragraph(text, "why" | "aside"):
+                yield f"*{escape(text)}*"
+            case Paragraph(text):
+                yield "  \n".join(escape(line) for line in text.split("\n"))
+            case Working():
+                yield from self.working(block)
+            case Grid():
+                yield from self.grid(block)
+            case Picture():
+                yield self.picture(block)
+            case Answers(results, remark):
+                yield "**Answer**"
+                yield from self.answers(results)
+                yield escape(remark)
+
+    def working(self, block: Working) -> Iterator[str]:
+        yield f"*Step {escape(block.id)}*" if block.id else ""
+        lines = [*([block.formula] if block.formula else []), *block.lines]
+        if not block.step and len(lines) == 1 and _is_plain(lines[0].rights[-1][1]):
+            yield escape(str(lines[0]))
+            return
+        rows = [
+            f"{'' if i else _latex.write(line.left)} &{writing(_latex, row)}".strip()
+            for line in lines
+            for i, row in enumerate(rows_of(line))
+        ]
+        aligned = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+        yield self.display(aligned if len(rows) > 1 else rows[0].replace(" &", " ", 1))
+        remarks = [f"where {block.where}"] * bool(block.where) + [f"({line.because})" for line in lines if line.because]
+        yield escape(" ".join(remarks))
+
+    def answers(self, results: Sequence[Working]) -> Iterator[str]:
+        items: list[str] = []
+        for result in results:
+            (line,) = result.lines
+            if any(node.op == "matrix" for _, value in line.rights for node in walk(value)):
+                yield "\n".join(items)
+                yield from (text for block in for_page([result]) for text in self.block(block))
+                items = []
+            else:
+                items.append(
+                    f"- {escape(plain(line.left))}: **{self.value(line)}**"
+                    if _is_plain(line.rights[-1][1]) and len(line.rights) == 1
+                    else f"- {escape(plain(line.left))}: {self.value(line)}"
+                )
+        yield "\n".join(items)
+
+    def value(self, line: Line) -> str:
+        (sign, first), *rest = line.rights
+        if not rest and _is_plain(first):
+            return escape(("" if sign == "=" else f"{sign} ") + plain(first))
+        return self.inline(writing(_latex, [("" if sign == "=" else sign, first), *rest]))
+
+    def cell(self, cell: Cell) -> str:
+        if _is_plain(cell.node):
+            text = escape(plain(cell.node))
+        else:
+            text = self.inline(_latex.write(cell.node))
+        text += f" {cell.decimal[0]} {escape(plain(cell.decimal[1]))}" if cell.decimal else ""
+        return f"**{text}** \\*" if cell.marked and _is_plain(cell.node) else f"{text} \\*" if cell.marked else text
+
+    def grid(self, grid: Grid) -> Iterator[str]:
+        yield f"*{escape(grid.title)}*" if grid.title else ""
+        rows = [list(map(escape, grid.header)), *([self.cell(cell) for cell in row] for row in grid.rows)]
+        widths = [min(max(3, *map(cell_len, column)), 30) for column in zip(*rows, strict=True)]
+        rows.insert(1, ["-" * (width - 1) + (":" if grid.is_numeric(j) else "-") for j, width in enumerate(widths)])
+        padded = (
+            [text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)] for row in rows
+        )
+        yield "\n".join(f"| {' | '.join(row)} |" for row in padded)
+        yield " ".join([f"\\* {escape(grid.legend)}"] * bool(grid.legend) + [escape(grid.remark)]).strip()
+
+    def picture(self, picture: Picture) -> str:
+        if self.store:
+            drawing = picture.draw()
+            return f"![{escape(drawing.caption)}]({self.store(drawing, picture)})"
+        text = "\n".join(line.plain[2:] for line in Terminal(100).picture(picture))
+        fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", text)), 0)
+        return f"{fence}text\n{text}\n{fence}" if text else ""
+
+
+def _is_plain(node: Node) -> bool:
+    """Labels and plain decimals read better as text."""
+    return all(
+        n.op in ("label", "list", "set", "vector", "minus", "number") or n.text == "undefined" for n in walk(node)
+    )

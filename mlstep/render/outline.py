@@ -1,0 +1,248 @@
+"""What to show and in what order: a solution as a list of blocks that every format writes in its own way."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, Literal
+
+from mlstep.engine import ids, working
+from mlstep.engine.display import Style
+from mlstep.engine.formula import Node
+from mlstep.engine.notation import plain
+from mlstep.engine.solution import Element, Figure, Given, Marked, Note, Section, Statement, Table, Worked, unmarked
+from mlstep.engine.step import Known, Step, ancestors
+from mlstep.engine.working import Line
+from mlstep.errors import counted
+from mlstep.render.blocks import Answers, Block, Cell, Grid, Heading, Paragraph, Picture, Working
+
+Detail = Literal["answer", "exam", "full"]
+Show = Literal["working", "answers", "questions"]
+
+# At the default detail, anything longer than these shows its start and its end.
+_MOST_ROWS = 24
+_MOST_PASSES = 4
+_MOST_ALIKE = 12
+_MOST_ANSWERS = 12
+_SEE_THE_REST = "--detail full shows everything."
+
+
+@dataclass(frozen=True)
+class View:
+    detail: Detail = "exam"
+    only: Sequence[str] = ()
+    ids: bool = False
+    digits: int = 4
+    show: Show = "working"
+
+    def style(self, solution: Worked) -> Style:
+        return Style(self.digits, solution.prefers_decimals)
+
+
+def outline(solution: Worked, view: View) -> list[Block]:
+    return list(_Outliner(solution, view).blocks())
+
+
+def statement_blocks(statement: Statement, style: Style, whole: bool = False) -> list[Block]:
+    """The question, the data and the conventions. Unless `whole`, a long table shows only its ends."""
+    marks = f" [{statement.marks} {'mark' if statement.marks == '1' else 'marks'}]" if statement.marks else ""
+    question = f"{statement.question.strip()}{marks}".strip()
+    blocks: list[Block] = [Paragraph(text, "question") for text in question.split("\n\n") if text]
+    for shown in (shown for key in statement.givens.values() for shown in key):
+        if isinstance(shown, Given):
+            line = Line(Node("label", text=shown.name), (("=", style.brief(shown.value)[0]),))
+            blocks.append(Working((line,)))
+        else:
+            blocks.append(grid(shown, style, whole))
+    if statement.conventions:
+        listed = "; ".join(f"{key}: {value}" for key, value in statement.conventions.items())
+        blocks.append(Paragraph(listed, "conventions"))
+    return blocks
+
+
+def grid(table: Table, style: Style, whole: bool = True) -> Grid:
+    rows, left_out = table.rows, ""
+    if not whole and len(rows) > _MOST_ROWS:
+        left_out = f"{len(rows) - 12} rows are left out. {_SEE_THE_REST}"
+        rows = (*rows[:8], ("…",) * len(table.header), *rows[-4:])
+    cells = tuple(tuple(_cell(cell, style, table.decimals) for cell in row) for row in rows)
+    legend = table.legend if any(cell.marked for row in cells for cell in row) else ""
+    return Grid(table.header, cells, table.title, legend, left_out)
+
+
+def _cell(given: Any, style: Style, decimals: bool) -> Cell:
+    cell, marked = unmarked(given), isinstance(given, Marked)
+    if cell is None:
+        return Cell(Node("label"), marked)
+    node, _ = style.brief(cell, decimal=True)
+    if decimals and isinstance(cell, Known) and not isinstance(cell.value, str | tuple):
+        decimal, exact = style.forms(cell.value)[-1]
+        if plain(decimal) != plain(node):
+            return Cell(node, marked, ("=" if exact else "≈", decimal))
+    return Cell(node, marked)
+
+
+def step_block(
+    step: Step, style: Style, formula: bool = True, every_entry: bool = False, with_id: bool = False
+) -> Working:
+    rule = working.formula_line(step) if formula else None
+    lines = working.lines(step, style, every_entry)
+    return Working(
+        tuple(lines), rule, step.rule.where if rule else "", step.id if with_id else "", step.axes, step=True
+    )
+
+
+def answer_line(step: Step, style: Style) -> Line:
+    line = working.result_line(step, style)
+    return Line(Node("label", text=step.title), line.rights)
+
+
+@dataclass
+class _Outliner:
+    solution: Worked
+    view: View
+    formulas_shown: set[tuple[str, str | None]] = field(default_factory=set)
+    sentences_shown: set[str] = field(default_factory=set)
+    statements_shown: list[Block] = field(default_factory=list)
+    folded: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        view, steps = self.view, self.solution.steps
+        self.style = view.style(self.solution)
+        self.targets = [steps[id_] for typed in view.only for id_ in ids.find(typed, steps)]
+        self.kept = ancestors(self.targets) if view.only else None
+        # One step is asked for to see how it comes about, so nothing on its way is hidden.
+        self.full = view.detail == "full" or (bool(view.only) and not any("*" in typed for typed in view.only))
+        tables = [node for node in self.solution.body.walk() if isinstance(node, Table) and self.holds(node)]
+        self.tabled = {step for table in tables if not table.worked for row in table.steps_by_row() for step in row}
+
+    def blocks(self) -> Iterator[Block]:
+        solution, view = self.solution, self.view
+        yield Heading(solution.title, 0)
+        if solution.source:
+            yield Paragraph(f"Source: {solution.source}", "aside")
+        answers_only = view.detail == "answer" or view.show == "answers"
+        if not answers_only:
+            yield from self.statement(solution.statement)
+        if view.show == "questions" or answers_only:
+            for part in solution.parts:
+                yield Heading(part.title, 1)
+                yield from self.answers(part) if answers_only else self.statement(part.statement)
+        else:
+            yield from self.contents(solution.body, 1)
+        if self.folded:
+            pattern = ids.dotted(self.folded[0])
+            yield Paragraph(f"Nested work shows only its result. --only '{pattern}.*' opens one piece of it.", "aside")
+        if view.show != "questions" and not solution.parts:
+            yield from self.answers(None)
+
+    def statement(self, statement: Statement | None) -> Iterator[Block]:
+        whole = self.view.detail == "full" or self.view.show == "questions"
+        for block in statement_blocks(statement or Statement(), self.style, whole):
+            if block not in self.statements_shown or isinstance(block, Paragraph):  # parts share their data
+                self.statements_shown.append(block)
+                yield block
+
+    def answers(self, part: Section | None) -> Iterator[Block]:
+        inside = {node for node in part.walk() if isinstance(node, Step)} if part else None
+        steps = [step for step in self.targets or self.solution.answers if inside is None or step in inside]
+        if self.targets and len(steps) > _MOST_ANSWERS:
+            steps = steps[-1:]
+        if self.view.detail == "exam" and self.view.show == "working" and len(steps) > _MOST_ANSWERS:
+            more = f"There are {len(steps) - 8} more; --detail answer lists them all."
+            steps = steps[:8]
+        else:
+            more = ""
+        if steps:
+            lines = tuple(answer_line(step, self.style) for step in steps)
+            yield Answers(
+                tuple(
+                    Working((line,), id=s.id * self.view.ids, axes=s.axes) for line, s in zip(lines, steps, strict=True)
+                ),
+                more,
+            )
+
+    def holds(self, node: Section | Table) -> bool:
+        """Whether all of a table, or some of a section, is among the steps kept."""
+        if self.kept is None:
+            return True
+        if isinstance(node, Table):
+            steps = [step for row in node.steps_by_row() for step in row]
+            return bool(steps) and not self.full and self.kept.issuperset(steps)
+        return any(isinstance(inner, Step) and inner in self.kept for inner in node.walk())
+
+    def section(self, section: Section, level: int) -> Iterator[Block]:
+        if section.folded and not self.full and self.kept is None:
+            self.folded.append(section.folded)
+        elif self.holds(section):
+            yield Heading(section.title, level)
+            if section.statement:
+                yield from self.statement(section.statement)
+            if section.why and section.why not in self.sentences_shown:
+                self.sentences_shown.add(section.why)
+                yield Paragraph(section.why, "why")
+            yield from self.contents(section, level + 1)
+            if section.statement:
+                yield from self.answers(section)
+
+    def contents(self, section: Section, level: int) -> Iterator[Block]:
+        steps = [node for node in section.nodes if isinstance(node, Step)]
+        written = self.written_out(steps)
+        whole = self.kept is None or (not self.full and self.kept.issuperset(steps))
+        for repeated, group in groupby(section.nodes, lambda node: isinstance(node, Section) and node.repeated):
+            nodes = list(group)
+            if repeated and not self.full and len(nodes) > _MOST_PASSES:
+                hidden = [node.title for node in nodes[2:-1] if isinstance(node, Section)]
+                nodes[2:-1] = [Note(f"Left out: {hidden[0]} to {hidden[-1]}, which go the same way. {_SEE_THE_REST}")]
+            for node in nodes:
+                yield from self.element(node, level, written, whole or repeated)
+        shown = set(written)
+        if left_out := [s for s in steps if s not in shown and self.is_a_line(s) and s not in self.tabled]:
+            yield Paragraph(f"{counted(len(left_out), 'more step')} like these. {_SEE_THE_REST}", "aside")
+
+    def element(self, node: Element, level: int, written: dict[Step, None], whole: bool) -> Iterator[Block]:
+        if isinstance(node, Section):
+            yield from self.section(node, level)
+        elif isinstance(node, Step):
+            if node in written:
+                rule = (node.rule.name, node.rule.formula)
+                yield step_block(
+                    node, self.style, rule not in self.formulas_shown, self.view.detail == "full", self.view.ids
+                )
+                self.formulas_shown.add(rule)
+        elif isinstance(node, Table):
+            if self.holds(node):
+                yield grid(node, self.style, self.full)
+        elif whole and isinstance(node, Note):
+            yield Paragraph(working.sentence(node.text, node.values, self.style), "note")
+        elif whole and isinstance(node, Figure):
+            yield Picture(node.draw, self.style, node.is_plot)
+
+    def is_a_line(self, step: Step) -> bool:
+        if self.kept is not None and step not in self.kept:
+            return False
+        return self.full or not step.rule.minor or step in self.targets[:1] or step in self.solution.asked
+
+    def written_out(self, steps: list[Step]) -> dict[Step, None]:
+        """The steps of a section that get lines of working. Of those in a table, one example of each rule does."""
+        lines = [step for step in steps if self.is_a_line(step)]
+        if self.full or self.view.ids:
+            return dict.fromkeys(lines)
+        examples: dict[tuple[str, str | None], Step] = {}
+        for step in lines:
+            rule = (step.rule.name, step.rule.formula)
+            if step in self.tabled and rule not in self.formulas_shown:
+                if rule not in examples or (_is_trivial(examples[rule]) and not _is_trivial(step)):
+                    examples[rule] = step
+        untabled = [step for step in lines if step not in self.tabled]
+        totals, seen = Counter(step.rule.name for step in untabled), Counter[str]()
+        kept = list(examples.values())
+        for step in untabled:
+            seen[step.rule.name] += 1
+            if totals[step.rule.name] <= _MOST_ALIKE or seen[step.rule.name] <= 4:
+                kept.append(step)
+        return dict.fromkeys(kept + [step for step in lines if step.tied])
+
+
+def _is_trivial(step: Step) -> bool:
+    return not isinstance(step.value, str | tuple) and step.value == 0

@@ -1,0 +1,127 @@
+"""What Markdown, HTML and PDF share: how lines of working and figures are prepared for a page."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from mlstep.engine.formula import Node
+from mlstep.engine.notation import Notation, plain
+from mlstep.engine.working import Line
+from mlstep.render.blocks import Block, Cell, Grid, Working
+
+_LINE = 78
+_MOST_COLUMNS = 8
+
+Piece = tuple[str, Node]  # a sign, and what follows it
+
+
+def rows_of(line: Line, room: int = _LINE) -> list[list[Piece]]:
+    """The right-hand sides in rows that fit a page. A long sum or product goes on in the next row."""
+    room = max(room - len(plain(line.left)), room // 2)
+    rows: list[list[Piece]] = [[]]
+    used = 0
+    for sign, node in line.rights:
+        for piece in _pieces(sign, node, room):
+            size = _width(piece[1]) + 3
+            if rows[-1] and used + size > room:
+                rows.append([])
+                used = 0
+            rows[-1].append(piece)
+            used += size
+    return rows
+
+
+def _width(node: Node) -> int:
+    """About how many characters wide it is when fractions are stacked."""
+    if node.op == "/":
+        return max(map(_width, node.args)) + 1
+    if node.op == "matrix":
+        return sum(max(map(_width, column)) + 2 for column in zip(*(row.args for row in node.args), strict=False)) + 2
+    if node.op in ("symbol", "label") or not node.args:
+        return len(node.text)
+    return sum(map(_width, node.args)) + 2 * len(node.args) + (len(node.text) if node.op == "call" else 0) - 1
+
+
+def _pieces(sign: str, node: Node, room: int) -> Iterator[Piece]:
+    if _width(node) <= room:
+        yield sign, node
+    elif node.op == "+":
+        for i, term in enumerate(node.args):
+            subtracted = i and term.op == "minus" and term.text != "value"
+            inner = term.args[0] if subtracted else term
+            bracketed = i and (inner.op == "minus" or inner.op == "+")
+            yield sign if not i else "-" if subtracted else "+", Node("vector", (inner,)) if bracketed else inner
+    elif node.op == "*":
+        for i, factor in enumerate(node.args):
+            yield from _pieces(
+                "·" if i else sign, Node("vector", (factor,)) if factor.op in ("+", "minus") else factor, room
+            )
+    elif node.op in ("vector", "list", "set") or (node.op == "call" and node.text != "if"):
+        yield from _opened(sign, node, room)
+    elif node.op == "minus":
+        yield from (
+            _pieces(
+                f"{sign}-" if sign in "=≈" else sign,
+                Node("vector", node.args) if node.args[0].op == "+" else node.args[0],
+                room,
+            )
+            if sign in "=≈"
+            else [(sign, node)]
+        )
+    elif node.op == "/":
+        top, bottom = (Node("vector", (arg,)) if arg.args and arg.op != "call" else arg for arg in node.args)
+        yield from _pieces(sign, top, room)
+        yield from _pieces("/", bottom, room)
+    else:
+        yield sign, node
+
+
+def _opened(sign: str, node: Node, room: int) -> Iterator[Piece]:
+    """Brackets as plain marks, so that what is between them can run over several rows."""
+    fences = {"vector": "()", "set": "{}", "list": "  "}.get(node.op, "()")
+    name = Node("mark", text="√") if node.text == "sqrt" else Node("word", text=node.text)
+    yield sign, Node("symbol", (*[name] * (node.op == "call"), Node("mark", text=fences[0])))
+    for i, arg in enumerate(node.args):
+        yield from _pieces("," if i else "", arg, room)
+    yield "", Node("mark", text=fences[1])
+
+
+def for_page(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks with labelled or wide matrices as tables, and stacks of matrices one by one."""
+    for block in blocks:
+        if isinstance(block, Working):
+            yield from _with_tables(block)
+        else:
+            yield block
+
+
+def _with_tables(block: Working) -> Iterator[Block]:
+    *before, last = block.lines
+    sign, node = last.rights[-1]
+    if node.op == "vector" and any(arg.op == "matrix" for arg in node.args):
+        yield from [replace(block, lines=tuple(before))] if before else []
+        for i, layer in enumerate(node.args, 1):
+            yield from _with_tables(
+                Working((Line(Node("label", text=f"{plain(last.left)} [{i}]"), ((sign, layer),)),), axes=block.axes[1:])
+            )
+    elif node.op == "matrix" and (
+        len(node.args[0].args) > _MOST_COLUMNS or _width(node) > _LINE or (len(block.axes) == 2 and any(block.axes))
+    ):
+        side, top = block.axes if len(block.axes) == 2 else ((), ())
+        side = side or tuple(str(i + 1) for i in range(len(node.args)))
+        top = top or tuple(str(j + 1) for j in range(len(node.args[0].args)))
+        rows = tuple(
+            (Cell(Node("label", text=name)), *map(Cell, row.args)) for name, row in zip(side, node.args, strict=True)
+        )
+        yield from [replace(block, lines=tuple(before))] if before or block.formula else []
+        yield Grid(("", *top), rows, f"{plain(last.left)} ({len(side)} × {len(top)})")
+    else:
+        yield block
+
+
+def writing(notation: Notation, row: Iterable[Piece]) -> str:
+    """A row of pieces in some notation."""
+    parts = []
+    for sign, node in row:
+        parts += [notation.mark(",") if sign == "," else notation.operator(each) for each in sign]
+        parts.append(notation.write(node))
+    return notation.row(parts)

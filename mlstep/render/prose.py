@@ -1,0 +1,51 @@
+"""Wrapping text for a terminal. It needs no engine, so that commands which solve nothing start quickly."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rich.cells import cell_len, chop_cells
+from rich.text import Text
+
+from mlstep.render.glyphs import in_ascii, printable
+
+
+@dataclass(frozen=True)
+class Prose:
+    width: int = 80
+    ascii_only: bool = False
+
+    def clean(self, text: str) -> str:
+        text = printable(text).replace("\n", " ")
+        return in_ascii(text) if self.ascii_only else text
+
+    def wrap(self, text: str, style: str = "", first: str = "", rest: str | None = None) -> list[Text]:
+        return self.fill(self.clean(text).split(), style, first, first if rest is None else rest)
+
+    def fill(self, pieces: Iterable[str], style: str, first: str, rest: str) -> list[Text]:
+        """Join pieces with spaces, breaking lines between them; inside one only if it cannot fit a line."""
+        lines: list[str] = []
+        room = max(self.width - cell_len(rest), 10)
+        for piece in (part for piece in pieces for part in broken(piece, room)):
+            if lines and cell_len(lines[-1]) + 1 + cell_len(piece) <= self.width:
+                lines[-1] += f" {piece}"
+            else:
+                lines.append((rest if lines else first) + piece)
+        return [Text(line, style) for line in lines]
+
+
+def broken(text: str, room: int) -> list[str]:
+    """Text in pieces that fit: broken before + and -, else at spaces, else after a product's dot; never in a number."""
+    if cell_len(text) <= room:
+        return [text]
+    for pattern, glue in ((r" (?=[-+] )", " "), (r" (?=[/·*] )|(?<=,) ", " "), (" ", " "), (r"(?<=[·*/(])", "")):
+        parts = [part for part in re.split(pattern, text) if part]
+        if len(parts) > 1:
+            lines = [parts[0]]
+            for part in parts[1:]:
+                if cell_len(lines[-1] + glue + part) <= room:
+                    lines[-1] += glue + part
+                else:
+                    lines.append(part)
+            return [piece for line in lines for piece in broken(line, room)]
+    return chop_cells(text, room)

@@ -1,0 +1,231 @@
+"""Blocks as lines for a terminal. Users' text goes into `Text` objects and so is never read as markup."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from mlstep.engine.figures import Dendrogram, Plot, Tree
+from mlstep.engine.formula import Node
+from mlstep.engine.notation import plain
+from mlstep.engine.working import Line
+from mlstep.render import text_figures
+from mlstep.render.blocks import Answers, Block, Cell, Grid, Heading, Paragraph, Picture, Working
+from mlstep.render.prose import Prose, broken
+
+_INDENT = "  "
+_GAP = 2
+_PARAGRAPH_STYLES = {"why": "italic", "conventions": "dim", "aside": "dim"}
+
+
+@dataclass(frozen=True)
+class Terminal(Prose):
+    plots: bool = False
+
+    def math(self, node: Node) -> str:
+        return self.clean(plain(node))
+
+    def document(self, blocks: Iterable[Block]) -> Iterator[tuple[Block, list[Text]]]:
+        """Each block with its lines, led by a blank one where it needs space."""
+        previous: Block | None = None
+        for block in blocks:
+            if lines := list(self.block(block)):
+                yield block, [Text(), *lines] if previous and _stands_apart(previous, block) else lines
+                previous = block
+
+    def lines(self, blocks: Iterable[Block]) -> list[Text]:
+        return [line for _, lines in self.document(blocks) for line in lines]
+
+    def block(self, block: Block) -> Iterator[Text]:
+        match block:
+            case Heading():
+                yield from self.heading(block)
+            case Paragraph(text, role):
+                text = f"Conventions: {text}" if role == "conventions" else text
+                for piece in text.split("\n") if role == "question" else [text]:
+                    yield from self.wrap(piece, _PARAGRAPH_STYLES.get(role, ""))
+            case Working():
+                yield from self.working(block)
+            case Grid():
+                yield from self.grid(block)
+            case Picture():
+                yield from self.picture(block)
+            case Answers(results, remark):
+                yield Text(self.clean("══ Answer ").ljust(self.width, self.clean("═")), "bold green")
+                for result in results:
+                    yield from self.working(result, "bold", colon=True)
+                yield from self.wrap(remark, "dim", _INDENT)
+
+    def heading(self, heading: Heading) -> Iterator[Text]:
+        if heading.level == 0:
+            lines = self.wrap(heading.text, "bold")
+            yield from lines
+            yield Text(self.clean("═") * max((line.cell_len for line in lines), default=0), "bold")
+            return
+        lead = self.clean("── " if heading.level == 1 else "─ " if heading.level == 2 else "· ")
+        *lines, last = self.wrap(heading.text or "…", "bold cyan", lead, " " * len(lead))
+        if heading.level == 1 and last.cell_len < self.width - 1:
+            last.append(" " + self.clean("─") * (self.width - last.cell_len - 1))
+        yield from (*lines, last)
+
+    def working(self, block: Working, style: str = "", colon: bool = False) -> Iterator[Text]:
+        if block.formula:
+            yield from self.equation(block.formula, "cyan")
+            yield from self.wrap(block.where and f"where {block.where}", "dim", _INDENT * 2)
+        if block.id:
+            yield from self.wrap(f"#{block.id}", "dim", _INDENT)
+        for line in block.lines:
+            if any(node.op == "matrix" or _is_stack(node) for _, node in line.rights):
+                yield from self.matrix_line(line, block.axes, style)
+            else:
+                yield from self.equation(line, style, colon)
+
+    def equation(self, line: Line, style: str, colon: bool = False) -> list[Text]:
+        left = self.math(line.left)
+        rights = [self.clean(f"{sign} {plain(node)}") for sign, node in line.rights]
+        if colon and rights:
+            left, rights[0] = f"{left}:", rights[0].removeprefix("= ")
+        # Continued lines start under the first sign, unless that would leave them little room.
+        under = len(_INDENT) + cell_len(left) + 1
+        hanging = " " * (under if under + max(map(cell_len, rights), default=0) <= self.width or under < 16 else 6)
+        lines = self.fill([left, *rights], style, _INDENT, hanging)
+        because = self.clean(f"({line.because})") if line.because else ""
+        if because and lines[-1].cell_len + 2 + cell_len(because) <= self.width:
+            lines[-1].append(f"  {because}", "dim")
+        elif because:
+            lines += self.wrap(because, "dim", _INDENT * 2)
+        return lines
+
+    def matrix_line(self, line: Line, axes: Sequence[Sequence[str]], style: str) -> Iterator[Text]:
+        """The name and shape, then each form of the matrix in brackets: side by side if they fit."""
+        left, last = self.math(line.left), line.rights[-1][1]
+        if _is_stack(last):
+            for i, layer in enumerate(last.args, 1):
+                name = Node("label", text=f"{plain(line.left)} [{i}]")
+                yield from self.working(
+                    Working((Line(name, ((line.rights[-1][0], layer),)),), axes=tuple(map(tuple, axes[1:]))), style
+                )
+            return
+        names = [[self.clean(name) for name in axis] for axis in axes] if len(axes) == 2 else [[], []]
+        size = self.clean(f"({len(last.args)} × {max(len(row.args) for row in last.args)})")
+        yield from self.fill([left, size], style, _INDENT, _INDENT * 2)
+        forms = [
+            (self.clean(sign), [[self.math(x) for x in row.args] for row in node.args]) for sign, node in line.rights
+        ]
+        pieces = [
+            _bracketed(sign, rows, names[0] if i == 0 else [], names[1], self) for i, (sign, rows) in enumerate(forms)
+        ]
+        joined = ["  ".join(parts) for parts in zip(*pieces, strict=True)]
+        if max(map(cell_len, joined)) + 4 > self.width:
+            joined = list(self.matrix_in_pieces(*forms[-1], names))
+        yield from (Text(f"{_INDENT * 2}{text}".rstrip(), style) for text in joined)
+        yield from self.wrap(line.because and f"({line.because})", "dim", _INDENT * 2)
+
+    def matrix_in_pieces(self, sign: str, rows: list[list[str]], names: list[list[str]]) -> Iterator[str]:
+        count = max(map(len, rows))
+        header, start = names[1] or [f"col {j + 1}" for j in range(count)], 0
+        while start < count:
+            for end in range(count, start, -1):
+                top = names[1] if (start, end) == (0, count) else header[start:end]
+                lines = _bracketed(sign if not start else " ", [row[start:end] for row in rows], names[0], top, self)
+                if max(map(cell_len, lines)) + 4 <= self.width:
+                    break
+            yield from lines
+            start = end
+
+    def cell(self, cell: Cell) -> str:
+        decimal = f" {cell.decimal[0]} {plain(cell.decimal[1])}" if cell.decimal else ""
+        return self.clean(plain(cell.node) + decimal)
+
+    def column_widths(self, grid: Grid) -> list[int]:
+        return [
+            max(cell_len(self.clean(name)), *(cell_len(self.cell(row[j])) for row in grid.rows), 0)
+            + any(row[j].marked for row in grid.rows)
+            for j, name in enumerate(grid.header)
+        ]
+
+    def grid(self, grid: Grid) -> Iterator[Text]:
+        room = self.width - len(_INDENT) + _GAP
+        if sum(self.column_widths(grid)) + _GAP * len(grid.header) > room:
+            grid = grid.without_decimals()
+        for n, piece in enumerate(grid.split([width + _GAP for width in self.column_widths(grid)], room)):
+            if n:
+                yield Text()
+            yield from self.wrap(piece.title, "italic", _INDENT)
+            yield from self.rows(piece, room)
+            yield from self.wrap(piece.legend and f"* {piece.legend}", "dim", _INDENT)
+            yield from self.wrap(piece.remark, "dim", _INDENT)
+
+    def rows(self, grid: Grid, room: int) -> Iterator[Text]:
+        widths = self.column_widths(grid)
+        while sum(widths) + _GAP * len(widths) > room and max(widths) > 12:  # long cells go on over several lines
+            widths[widths.index(max(widths))] -= 1
+        starred = [any(row[j].marked for row in grid.rows) for j in range(len(widths))]
+        right = [grid.is_numeric(j) for j in range(len(widths))]
+
+        def laid_out(cells: Sequence[tuple[str, bool]], style: str = "") -> Iterator[Text]:
+            parts = [broken(text, width - star) for (text, _), width, star in zip(cells, widths, starred, strict=True)]
+            for i in range(max(map(len, parts))):
+                line = Text(_INDENT, style)
+                for j, (_, marked) in enumerate(cells):
+                    text = parts[j][i] if i < len(parts[j]) else ""
+                    star = "*" if marked and i == len(parts[j]) - 1 else " " * starred[j]
+                    pad = " " * (widths[j] - cell_len(text + star))
+                    line.append(pad + text + star if right[j] else text + star + pad, "bold yellow" if marked else "")
+                    line.append(" " * _GAP)
+                line.rstrip()
+                yield line
+
+        if any(grid.header):
+            yield from laid_out([(self.clean(name), False) for name in grid.header], "bold")
+            yield Text(_INDENT + self.clean("─") * (sum(widths) + _GAP * (len(widths) - 1)), "dim")
+        for row in grid.rows:
+            yield from laid_out([(self.cell(cell), cell.marked) for cell in row])
+
+    def picture(self, picture: Picture) -> Iterator[Text]:
+        if picture.is_plot and not self.plots:
+            return
+        drawing, room = picture.draw(), self.width - len(_INDENT)
+        if isinstance(drawing, Tree):
+            for lead, text in text_figures.tree(drawing, picture.style):
+                lead = _INDENT + self.clean(lead)[-room // 2 :]
+                yield from self.wrap(text, "", lead, " " * len(lead)) or [Text(lead)]
+        elif isinstance(drawing, Dendrogram):
+            yield from (
+                Text(_INDENT + self.clean(x)) for x in text_figures.dendrogram(drawing, picture.style, room, self.clean)
+            )
+        elif isinstance(drawing, Plot):
+            yield from (Text(self.clean(line)) for line in text_figures.plot(drawing, self.width, self.clean))
+
+
+def _is_stack(node: Node) -> bool:
+    return node.op == "vector" and any(arg.op == "matrix" or _is_stack(arg) for arg in node.args)
+
+
+def _bracketed(
+    sign: str, rows: list[list[str]], side: Sequence[str], top: Sequence[str], terminal: Terminal
+) -> list[str]:
+    count = max(map(len, rows))
+    body = [[*row, *[""] * (count - len(row))] for row in ([list(top)] if top else []) + rows]
+    widths = [max(cell_len(row[j]) for row in body) for j in range(count)]
+    margin = max(map(cell_len, side), default=-1) + 1
+    lines = []
+    for i, row in enumerate(body, -1 if top else 0):
+        fences = "  " if i < 0 else "[]" if len(rows) == 1 else "⎡⎤" if i == 0 else "⎣⎦" if i == len(rows) - 1 else "⎢⎥"
+        fences = "[]" if terminal.ascii_only and i >= 0 else fences
+        entries = "  ".join(" " * (width - cell_len(text)) + text for text, width in zip(row, widths, strict=False))
+        name = side[i] if 0 <= i < len(side) else ""
+        lead = sign if i == (len(rows) - 1) // 2 else " " * len(sign)
+        lines.append(f"{lead} {name}{' ' * (margin - cell_len(name))}{fences[0]} {entries} {fences[1]}")
+    return lines
+
+
+def _stands_apart(previous: Block, block: Block) -> bool:
+    if isinstance(previous, Heading):
+        return previous.level == 0 and not (isinstance(block, Paragraph) and block.role == "aside")
+    if isinstance(previous, Working) and isinstance(block, Working):
+        return block.formula is not None or any(
+            node.op == "matrix" for line in previous.lines for _, node in line.rights
+        )
+    return True

@@ -1,0 +1,34 @@
+from typing import Literal
+
+from mlstep.problem import ColumnTypes, Keys, key, setting
+from mlstep.problem.types import Flag, Named, Names, NonNegative, Number, Positive, Probability, Variance, Whole
+from mlstep.solvers.shared.learner import LearnerProblem
+
+
+class Gaussian(Keys):
+    mean: Number = key(..., "The mean.")
+    sd: Positive = key(..., "The standard deviation.")
+
+
+class Problem(LearnerProblem):
+    model: Literal["categorical", "multinomial", "bernoulli"] = setting(
+        "categorical", "What a row is: features, word counts, or words present."
+    )
+    smoothing: Literal["none", "epsilon", "laplace"] = setting("none", "What is done about zero counts.")
+    alpha: NonNegative = setting(1, "The count that Laplace smoothing adds.")
+    epsilon: Positive | None = setting(None, "What stands in for a zero likelihood; a symbol unless given.")
+    smooth_priors: Flag = setting(False, "Whether alpha is added to the class counts too.")
+    variance: Variance = setting("population", "Whether a Gaussian's variance divides by n or by n - 1.")
+    sd: Positive | None = setting(None, "One standard deviation for every Gaussian.")
+    zero_variance: Literal["error", "drop"] = setting(
+        "error", "What is done when a feature is constant within a class."
+    )
+    values: Named[Names] | None = key(None, "For each feature, values that the table does not show.")
+    priors: Named[Probability] | None = key(None, "The prior of each class, in place of its share of the rows.")
+    class_counts: Named[Whole] | None = key(None, "Without data: the rows in each class.")
+    counts: Named[Named[Named[Whole]]] | None = key(None, "Without data: {feature: {class: {value: count}}}.")
+    likelihoods: Named[Named[Named[Probability]]] | None = key(None, "Without data: {feature: {class: {value: p}}}.")
+    gaussians: Named[Named[Gaussian]] | None = key(None, "Without data: {feature: {class: {mean, sd}}}.")
+
+    def column_types(self) -> ColumnTypes:
+        return "zero-one-as-labels" if self.model == "categorical" else "by-content"

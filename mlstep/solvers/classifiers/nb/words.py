@@ -1,0 +1,131 @@
+"""Likelihoods of words: the multinomial and Bernoulli models."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from mlstep.engine import Rule, Sheet, Slip, Step, value_of
+from mlstep.errors import listing
+from mlstep.problem import Dataset, ProblemError, Row
+from mlstep.solvers.classifiers.nb.categorical import NO_SMOOTHING, likelihood, stand_in
+from mlstep.solvers.classifiers.nb.keys import Problem
+
+COUNT = Rule("count[{word},{class_}]", "n({word}, {class_})", None, "Count of {word} in class {class_}", minor=True)
+VOCABULARY = Rule("vocabulary", "V", None, "Size of the vocabulary", idea="Count the different words in all classes.")
+WORDS = Rule(
+    "words[{class_}]", "words({class_})", None, "Words in class {class_}", idea="Count every word, with repeats."
+)
+MULTINOMIAL = Rule(
+    "likelihood[{word},{class_}]",
+    "P({word} | {class_})",
+    "count / n_class",
+    "Likelihood of {word} given {class_}",
+    idea="Of all the words in this class, take the share that are this word.",
+    share=True,
+)
+MULTINOMIAL_LAPLACE = MULTINOMIAL.but(
+    formula="(count + alpha) / (n_class + alpha * V)",
+    idea="Every word of the vocabulary gets alpha pretend sightings in this class.",
+    slips=[
+        NO_SMOOTHING,
+        Slip("alpha-alone", "(count + alpha) / (n_class + alpha)", "You added alpha once. Add it for all {V} words."),
+    ],
+)
+BERNOULLI = MULTINOMIAL.but(idea="Of the documents in this class, take the share that hold this word.")
+BERNOULLI_LAPLACE = BERNOULLI.but(
+    formula="(count + alpha) / (n_class + 2 * alpha)",
+    idea="A word is present or absent, and each of the two gets alpha pretend sightings.",
+    slips=[
+        NO_SMOOTHING,
+        Slip(
+            "alpha-alone", "(count + alpha) / (n_class + alpha)", "You added alpha once. Add it for present and absent."
+        ),
+    ],
+)
+ABSENT = Rule(
+    "absent[{word},{class_}]",
+    "P(no {word} | {class_})",
+    "1 - p",
+    "Likelihood of no {word} given {class_}",
+    idea="Under the Bernoulli model a word that is absent counts too.",
+)
+REPEATED = Rule(
+    "repeated[{word},{class_},{times}]",
+    "P({word} | {class_})^{times}",
+    "p^n",
+    "Factor for {word} {times} times in {class_}",
+    idea="A word that comes n times gives its likelihood n times.",
+)
+
+
+def bag_of_words(data: Dataset, row: Row) -> Counter[str]:
+    """A column of numbers counts the word that heads it. Any other column is words between spaces."""
+    bag: Counter[str] = Counter()
+    for feature in filter(row.has, data.features):
+        if feature not in data.numeric:
+            bag.update(row.label(feature).split())
+        elif (count := value_of(row.number(feature))).is_Integer and count >= 0:
+            bag[feature] += int(count)
+        else:
+            raise ProblemError(
+                f"'{feature}' is not a count here.", "Give a whole number of 0 or more.", place=row.place
+            )
+    return bag
+
+
+@dataclass(frozen=True)
+class Words:
+    problem: Problem
+    data: Dataset
+    likelihoods: Mapping[str, Mapping[str, Step]]  # by word, then class
+    derived: dict[tuple[str, str, int], Step] = field(default_factory=dict)
+
+    def factors(self, sheet: Sheet, query: Row, class_: str) -> list[Step]:
+        bag = bag_of_words(self.data, query)
+        unseen = [word for word in bag if word not in self.likelihoods]
+        if unseen and class_ == next(iter(next(iter(self.likelihoods.values())))):
+            sheet.note(f"Not in the vocabulary, and so left out: {listing(unseen)}.")
+        if self.problem.model == "bernoulli":
+            return [self._factor(sheet, word, class_, min(bag[word], 1)) for word in self.likelihoods]
+        return [self._factor(sheet, word, class_, n) for word, n in bag.items() if n and word not in unseen]
+
+    def _factor(self, sheet: Sheet, word: str, class_: str, times: int) -> Step:
+        p, at = self.likelihoods[word][class_], sheet.at(word=word, class_=class_, times=times)
+        if times != 1 and (word, class_, times) not in self.derived:
+            if times:
+                step = at.step(REPEATED, p=p, n=times)
+            elif p.value == 1 and self.problem.smoothing == "epsilon":
+                step = stand_in(at, self.problem, ABSENT)
+            else:
+                step = at.step(ABSENT, p=p)
+            self.derived[word, class_, times] = step
+        return self.derived.get((word, class_, times), p)
+
+
+def from_rows(sheet: Sheet, problem: Problem, data: Dataset, sizes: Mapping[str, Step]) -> Words:
+    bags = {row: bag_of_words(data, row) for row in data.rows}
+    vocabulary = list(dict.fromkeys(word for bag in bags.values() for word in bag))
+    if not vocabulary:
+        raise ProblemError("The table holds no words.", "Give a column of words between spaces.", "data")
+    sheet.foresee(2 * len(vocabulary) * len(sizes), "data", "Use fewer words.")
+    multinomial = problem.model == "multinomial"
+    rules = (MULTINOMIAL, MULTINOMIAL_LAPLACE) if multinomial else (BERNOULLI, BERNOULLI_LAPLACE)
+    size = sheet.found(VOCABULARY.but(minor=not multinomial), len(vocabulary), because=listing(vocabulary))
+    counts = {c: Counter[str]() for c in sizes}
+    for row, bag in bags.items():
+        counts[data.y(row)].update(bag if multinomial else (+bag).keys())
+    totals = {c: sheet.found(WORDS, counts[c].total(), class_=c) for c in sizes} if multinomial else sizes
+    asked = {word for query in data.queries for word in bag_of_words(data, query)}
+    table = {}
+    for word in vocabulary:
+        plain, laplace = (rule.but(minor=multinomial and bool(asked) and word not in asked) for rule in rules)
+        at = sheet.at(word=word)
+        table[word] = {
+            c: likelihood(
+                at, problem, plain, laplace, at.found(COUNT, counts[c][word], class_=c), class_=c, n_class=n, V=size
+            )
+            for c, n in totals.items()
+        }
+    shown = [[word, *steps.values()] for word, steps in table.items() if not next(iter(steps.values())).rule.minor]
+    sheet.table(["word", *sizes], shown)
+    return Words(problem, data, table)

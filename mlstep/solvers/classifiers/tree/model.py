@@ -1,0 +1,228 @@
+"""Growing a tree, and following it to a prediction."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mlstep.engine import Rule, Sheet, Step, value_of
+from mlstep.engine.figures import Tree
+from mlstep.errors import counted, listing
+from mlstep.problem import Dataset, ProblemError, Row, read_data
+from mlstep.solvers.classifiers.tree.keys import Problem
+from mlstep.solvers.classifiers.tree.splits import Group, Scorer, Test
+from mlstep.solvers.shared.learner import PREDICTION, predict_queries
+
+DEEPEST = 100
+# Given the sheet, a node's name and the features that vary there, the features that it may split on.
+Offer = Callable[[Sheet, str, list[str]], Sequence[str]]
+
+SPLIT = Rule("split[{node}]", "split({node})", None, "Split at {node}", idea="Split on the feature that scores best.")
+LEAF = Rule(
+    "leaf[{node}]",
+    "leaf({node})",
+    None,
+    "Leaf at {node}",
+    idea="A leaf predicts the majority class of its rows, or their mean.",
+)
+MAJORITY = Rule("majority[{node}]", "majority({node})", None, "Majority at {node}", minor=True)
+IMPORTANCE = Rule(
+    "importance[{feature}]",
+    "importance({feature})",
+    "sum(n_node / N * gain)",
+    "Importance of {feature}",
+    idea="Add the gains of the feature's splits, each weighted by the share of the rows that reach it.",
+)
+SSE_IMPORTANCE = IMPORTANCE.but(formula="sum(gain)", idea="Add the drops in squared error at the feature's splits.")
+SHARE = Rule(
+    "importance_share[{feature}]",
+    "share({feature})",
+    "importance / sum(all)",
+    "Share of the importance that is {feature}'s",
+    minor=True,
+)
+PURITY = Rule(
+    "confidence[{query}]",
+    "confidence({query})",
+    "n_c / n",
+    "Share of the winning class where {query} ends",
+    idea="Take the winning class's share of that node's rows.",
+    share=True,
+)
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    group: Group
+    value: Step  # the majority class, or the mean
+    split: Step | None = None
+    gain: Step | None = None
+    children: dict[Test, "Node"] = field(default_factory=dict)
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children.values():
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Grower:
+    scorer: Scorer
+    offer: Offer | None
+
+    def varying(self, rows: Sequence[Row]) -> list[str]:
+        data = self.scorer.data
+        read = {
+            f: (lambda row, f=f: value_of(row.number(f))) if f in data.numeric else (lambda row, f=f: row.label(f))
+            for f in data.features
+        }
+        return [feature for feature in data.features if len(set(map(read[feature], rows))) > 1]
+
+    def why_stop(self, group: Group, depth: int) -> str:
+        data, regress = self.scorer.data, self.scorer.criterion == "sse"
+        if len({value_of(row.number(data.target)) if regress else data.y(row) for row in group.rows}) == 1:
+            return "all its rows agree"
+        if depth == self.scorer.problem.max_depth:
+            return "at the depth limit"
+        if depth == DEEPEST:
+            raise ProblemError(f"The tree grows past the limit of {DEEPEST} levels.", "Set 'max_depth'.", "data")
+        return "" if self.varying(group.rows) else "no feature is left to split on"
+
+    def value(self, sheet: Sheet, rule: Rule, group: Group, because: str = "") -> Step:
+        if self.scorer.criterion == "sse":
+            return sheet.found(rule, group.summary, because=f"its mean; {because}" if because else "its mean")
+        counts = dict(zip(self.scorer.data.classes, group.summary, strict=True))
+        present = {name: count for name, count in counts.items() if count.value != 0}
+        return (
+            sheet.choose(rule, "max", present)
+            if len(present) > 1
+            else sheet.found(rule, next(iter(present)), uses=group.summary, because=because)
+        )
+
+    def leaf(self, sheet: Sheet, name: str, group: Group, because: str) -> Node:
+        return Node(name, group, self.value(sheet.at(node=name), LEAF, group, because))
+
+    def grow(self, sheet: Sheet, name: str, rows: Sequence[Row], group: Group | None, depth: int) -> Node:
+        scorer, at = self.scorer, sheet.at(node=name)
+        title = "The root" if name == "root" else f"The node {name.replace('&', ' & ')}"
+        why = "Try each feature, and split on the one that leaves the branches purest."
+        with sheet.section(f"{title} ({_rows(rows)})", why, repeated=len(scorer.data.rows) > 30):
+            group = group or scorer.group(at.at(group=name, name=name), rows)
+            if because := self.why_stop(group, depth):
+                return self.leaf(sheet, name, group, because)
+            features: Sequence[str] = self.varying(rows)
+            if self.offer:
+                offered = self.offer(at, name, list(features))
+                features = [feature for feature in features if feature in offered]
+            if not features:
+                return self.leaf(sheet, name, group, "no feature on offer varies here")
+            splits = {feature: scorer.best_split(at, name, group, feature) for feature in features}
+            winner = at.choose(SPLIT, "max", {feature: scorer.merit(split) for feature, split in splits.items()})
+            scorer.show(sheet, splits, winner.value)
+            node = Node(name, group, self.value(at, MAJORITY, group), winner, splits[winner.value].gain)
+            waiting = {}
+            for test, branch in splits[winner.value].branches.items():
+                child = str(test) if name == "root" else f"{name}&{test}"
+                copied = scorer.naming.but(formula=None, minor=True, slips=())
+                own = Group(
+                    branch.rows,
+                    branch.summary,
+                    sheet.found(
+                        copied, branch.impurity, uses=winner, group=child, name=child, because="from the table above"
+                    ),
+                )
+                because = self.why_stop(own, depth + 1)
+                waiting[test] = self.leaf(sheet, child, own, because) if because else (child, own)
+        for test, todo in waiting.items():
+            node.children[test] = (
+                todo if isinstance(todo, Node) else self.grow(sheet, todo[0], todo[1].rows, todo[1], depth + 1)
+            )
+        return node
+
+
+def _rows(rows: Sequence[Row]) -> str:
+    return f"rows {', '.join(row.name for row in rows)}" if len(rows) <= 8 else counted(len(rows), "row")
+
+
+@dataclass(frozen=True)
+class DecisionTree:
+    data: Dataset
+    root: Node
+    regresses: bool
+
+    def path(self, row: Row) -> list[Node]:
+        """The nodes that a row passes, up to a leaf or to a node where it has no branch to follow."""
+        nodes = [self.root]
+        while child := next((child for test, child in nodes[-1].children.items() if test.passes(row)), None):
+            nodes.append(child)
+        return nodes
+
+    def predict(self, sheet: Sheet, query: Row) -> Step:
+        path = self.path(query)
+        for feature in self.data.features:
+            if query.has(feature) and feature not in self.data.numeric:
+                self.data.known_label(sheet, query, feature)
+        end = path[-1]
+        because = "the root" if end is self.root else " → ".join(end.name.split("&"))
+        if end.split:
+            because += (
+                f"; no branch of {end.split.value} fits, so that node's {'mean' if self.regresses else 'majority'}"
+            )
+        rule = PREDICTION.but(idea="Start at the root, and follow the branch that fits the query at each node.")
+        return sheet.found(rule, end.value, uses=[n.split for n in path if n.split], because=because, query=query.name)
+
+    def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
+        group = self.path(query)[-1].group
+        return sheet.step(
+            PURITY, query=query.name, n_c=group.summary[self.data.classes.index(prediction.value)], n=len(group.rows)
+        )
+
+    def drawing(self, node: Node) -> Tree:
+        if node.split:
+            return Tree(
+                f"{node.split.value}?",
+                branches=[
+                    (str(test).removeprefix(test.feature).removeprefix("="), self.drawing(child))
+                    for test, child in node.children.items()
+                ],
+            )
+        counts = zip(self.data.classes, () if self.regresses else node.group.summary.value, strict=False)
+        return Tree(
+            "", node.value, listing(f"{n} {name}" for name, n in counts if n) or counted(len(node.group.rows), "row")
+        )
+
+    def importances(self, sheet: Sheet, minor: bool = False) -> dict[str, Step]:
+        """Each feature's share of all the gain in the tree."""
+        rule, totals = (SSE_IMPORTANCE if self.regresses else IMPORTANCE).but(minor=minor), {}
+        for feature in self.data.features:
+            nodes = [node for node in self.root.walk() if node.split and node.split.value == feature]
+            sizes = {"n_node": [len(node.group.rows) for node in nodes], "N": len(self.data.rows)}
+            totals[feature] = sheet.step(rule, feature=feature, gain=[node.gain for node in nodes], **sizes)
+        shares = {f: sheet.step(SHARE, feature=f, importance=total, all=totals.values()) for f, total in totals.items()}
+        sheet.table(["feature", "importance", "share"], [[f, totals[f], shares[f]] for f in totals])
+        return shares
+
+
+def fit(sheet: Sheet, problem: Problem, data: Dataset, offer: Offer | None = None) -> DecisionTree:
+    regress = problem.regresses(data)
+    criterion = problem.criterion or ("sse" if regress else "gain")
+    sheet.convention("criterion", criterion)
+    root = Grower(Scorer(problem, data, criterion), offer).grow(sheet, "root", data.rows, None, 0)
+    tree = DecisionTree(data, root, regress)
+    with sheet.section("The tree", "Put together, the splits and leaves are the model."):
+        sheet.figure(tree.drawing(root))
+    return tree
+
+
+def solve(sheet: Sheet, problem: Problem) -> None:
+    data = read_data(sheet, problem)
+    sheet.question(
+        f"Grow a tree that predicts {data.target}" + (", and use it on each query." if data.queries else ".")
+    )
+    tree = fit(sheet, problem, data)
+    if tree.root.split:
+        with sheet.section("Feature importance", "A feature matters as much as its splits lower the impurity."):
+            tree.importances(sheet, minor=True)
+    sheet.answer(
+        *(node.split for node in tree.root.walk() if node.split), *([] if tree.root.split else [tree.root.value])
+    )
+    predict_queries(sheet, tree, data, "A query follows its own values from the root down.", tree.regresses)

@@ -1,0 +1,94 @@
+"""Activation functions and dense layers, shared by every network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mlstep.engine import ZERO, Given, Rule, Slip
+from mlstep.engine.values import transpose
+from mlstep.errors import KeyPath
+from mlstep.problem import Keys, ProblemError, key
+from mlstep.problem.types import Matrix, Vector
+
+Activation = Literal["sigmoid", "tanh", "relu", "linear", "softmax", "step"]
+WeightRows = Literal["to", "from"]
+
+# Each function of z, and its derivative in terms of the activation a and of z.
+FUNCTION = {
+    "sigmoid": "1 / (1 + exp(-z))",
+    "tanh": "tanh(z)",
+    "relu": "max(0, z)",
+    "linear": "z",
+    "softmax": "softmax(z)",
+    "step": "if(z > 0, 1, 0)",
+}
+DERIVATIVE = {"sigmoid": "a * (1 - a)", "tanh": "(1 - a^2)", "relu": "(z > 0)", "linear": "1"}
+_IDEAS = {
+    "sigmoid": "The sigmoid squashes z to between 0 and 1.",
+    "tanh": "tanh squashes z to between -1 and 1.",
+    "relu": "ReLU keeps a positive z and turns a negative one into 0.",
+    "linear": "A linear unit passes z on unchanged.",
+    "softmax": "Softmax divides each exponential by the sum of them all.",
+    "step": "A step unit gives 1 when z is above 0, else 0.",
+}
+_SLIPS = {
+    "sigmoid": [Slip("sigmoid-sign", "1 / (1 + exp(z))", "You used exp(z). The sigmoid has exp(-z) below the line.")],
+    "tanh": [Slip("sigmoid-for-tanh", "sigmoid(z)", "That is the sigmoid. This unit uses tanh.")],
+    "relu": [Slip("negative-kept", "z", "You kept a negative value. ReLU turns it into 0.")],
+}
+
+
+def activated(naming: Rule, activation: str) -> Rule:
+    """A rule for the activation of `z`, a number, a vector or a matrix, under the id and title of `naming`."""
+    return naming.but(formula=FUNCTION[activation], idea=_IDEAS[activation], slips=_SLIPS.get(activation, ()))
+
+
+class LayerKeys(Keys):
+    weights: Matrix = key(..., "A row for each unit.")
+    bias: Vector | None = key(None, "One for each unit; without it, a row may start with its bias.")
+    activation: Activation | None = key(None, "The function applied to z.")
+
+
+@dataclass(frozen=True)
+class Dense:
+    weights: Sequence[Sequence[Any]]  # a row for each unit
+    bias: Sequence[Any]
+    activation: str
+
+    def givens(self, name: str, with_bias: bool = True) -> list[Given]:
+        bias = [Given(f"{name} bias", tuple(self.bias))] if with_bias else []
+        return [Given(f"{name} weights", tuple(map(tuple, self.weights))), *bias]
+
+
+def shaped(matrix: Sequence[Sequence[Any]], rows: int | None, columns: int | None, at: str | KeyPath, why: str) -> Any:
+    """The matrix, if it has the shape wanted; None stands for any size. `why` says what fixes the shape."""
+    found = (len(matrix), len(matrix[0]))
+
+    def fits(shape: tuple[int, int]) -> bool:
+        return all(wanted in (None, size) for wanted, size in zip((rows, columns), shape, strict=True))
+
+    if fits(found):
+        return matrix
+    name = at if isinstance(at, str) else next(part for part in reversed(at) if isinstance(part, str))
+    cause = f"'{name}' is {found[0]} × {found[1]}, but must be {rows or found[0]} × {columns or found[1]}: {why}."
+    cure = "Its transpose would fit: swap its rows and columns." if fits(found[::-1]) else "Check its rows and columns."
+    raise ProblemError(cause, cure, at)
+
+
+def dense_layer(
+    keys: LayerKeys, inputs: int, at: KeyPath, default: str, weight_rows: str = "to", has_bias: bool = True
+) -> Dense:
+    """A layer checked against its number of inputs. `default` is its activation if it names none."""
+    weights = keys.weights if weight_rows == "to" else transpose(keys.weights)
+    bias = keys.bias if has_bias else None
+    if has_bias and bias is None and len(weights[0]) == inputs + 1:
+        bias, weights = tuple(row[0] for row in weights), tuple(row[1:] for row in weights)
+    if len(weights[0]) != inputs:
+        units = len(bias) if bias else None
+        wanted = (units, inputs) if weight_rows == "to" else (inputs, units)
+        shaped(keys.weights, *wanted, (*at, "weights"), f"each unit has a weight for each of its {inputs} inputs")
+    if bias is not None and len(bias) not in (1, len(weights)):
+        cause = f"'bias' has {len(bias)} entries, but the weights are for {len(weights)} units."
+        raise ProblemError(cause, "Give one bias for each unit.", (*at, "bias"))
+    bias = bias or (ZERO,)
+    return Dense(weights, bias if len(bias) > 1 else bias * len(weights), keys.activation or default)

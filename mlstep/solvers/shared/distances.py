@@ -1,0 +1,143 @@
+"""The one home of distances between rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mlstep.engine import Rule, Sheet, Slip, Step, compare, value_of
+from mlstep.problem import Dataset, Keys, ProblemError, Row, key, one_of, setting
+from mlstep.problem.types import Named, Names, Positive
+
+Metric = Literal["euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "hamming", "matching", "jaccard"]
+Point = Sequence[Any]  # numbers, steps or labels; None where a feature is missing
+
+
+class MetricKeys(Keys):
+    metric: Metric = setting("euclidean", "How the distance between two rows is measured.")
+    p: Positive | None = setting(None, "The power of the Minkowski distance.")
+    order: Named[Names] | None = key(None, "Ordinal features, each with its values from low to high.")
+
+
+def _metric(formula: str, idea: str, *slips: Slip) -> dict[str, Any]:
+    return {"formula": formula, "idea": idea, "slips": slips}
+
+
+def _similarity(formula: str) -> Slip:
+    return Slip("similarity-for-distance", formula, "That is the similarity. The distance is 1 minus it.")
+
+
+_COSINE = "sum(x * y) / (norm(x) * norm(y))"
+_JACCARD = "sum(x * y) / sum(max(x, y))"
+METRICS: dict[str, dict[str, Any]] = {
+    "euclidean": _metric(
+        "sqrt(sum((x - y)^2))",
+        "Square the difference in each feature, add the squares, and take the root.",
+        Slip("no-root", "sum((x - y)^2)", "That is the squared distance. Take its square root."),
+    ),
+    "manhattan": _metric(
+        "sum(abs(x - y))",
+        "Add the differences in each feature, ignoring their signs.",
+        Slip("signs-kept", "abs(sum(x - y))", "Differences of opposite sign cancelled. Take each one's size first."),
+    ),
+    "chebyshev": _metric(
+        "max(abs(x - y))",
+        "Only the feature that differs most counts.",
+        Slip("sum-for-largest", "sum(abs(x - y))", "You added the differences. Take only the largest."),
+    ),
+    "minkowski": _metric(
+        "sum(abs(x - y)^p)^(1 / p)",
+        "Raise the size of each difference to the power p, add, and take the p-th root.",
+        Slip("no-root", "sum(abs(x - y)^p)", "You stopped at the sum. Raise it to the power 1/{p}."),
+    ),
+    "cosine": _metric(
+        f"1 - {_COSINE}",
+        "The similarity is the dot product over the product of the lengths; the distance is 1 minus it.",
+        _similarity(_COSINE),
+    ),
+    "hamming": _metric(
+        "sum(x != y)",
+        "Count the features in which the two differ.",
+        Slip("matches-for-differences", "sum(x == y)", "You counted the matches. Count the features that differ."),
+    ),
+    "matching": _metric(
+        "sum(x != y) / n", "Take the share of the features in which the two differ.", _similarity("sum(x == y) / n")
+    ),
+    "jaccard": _metric(
+        f"1 - {_JACCARD}",
+        "The similarity is the ones that both have over the ones that either has; the distance is 1 minus it.",
+        _similarity(_JACCARD),
+    ),
+}
+RANK = Rule(
+    "rank[{feature}={value}]",
+    "rank({feature} = {value})",
+    "(position - 1) / (n_values - 1)",
+    "Rank of {value} in {feature}",
+    idea="Spread the ordered values evenly from 0 to 1.",
+)
+
+
+def shared_features(x: Point, y: Point) -> tuple[list[Any], list[Any]]:
+    """Both points without the features that either lacks."""
+    pairs = [(a, b) for a, b in zip(x, y, strict=True) if a is not None and b is not None]
+    return [a for a, _ in pairs], [b for _, b in pairs]
+
+
+@dataclass(frozen=True)
+class Space:
+    """A dataset's features under a metric."""
+
+    keys: MetricKeys
+    data: Dataset
+    ranks: Mapping[str, Mapping[str, Step]]
+
+    @classmethod
+    def of(cls, sheet: Sheet, keys: MetricKeys, data: Dataset) -> "Space":
+        if keys.metric == "minkowski" and keys.p is None:
+            raise ProblemError("The Minkowski distance needs its power.", "Add, say, 'p: 3'.", "metric")
+        ranks: dict[str, dict[str, Step]] = {}
+        if keys.order:
+            with sheet.section("Ranks", "Ordered labels become numbers from 0 to 1, so that they can be subtracted."):
+                for typed, values in keys.order.items():
+                    feature = one_of(typed, data.features, "feature", "order")
+                    if len(values) < 2:
+                        raise ProblemError(f"The order of '{feature}' has one value.", "List them all.", "order")
+                    at = sheet.at(feature=feature)
+                    ranks[feature] = {
+                        value: at.step(RANK, value=value, position=i, n_values=len(values))
+                        for i, value in enumerate(values, 1)
+                    }
+                    sheet.table([feature, "rank"], ranks[feature].items())
+        return cls(keys, data, ranks)
+
+    def point(self, row: Row) -> Point:
+        return [self._coordinate(row, feature) if row.has(feature) else None for feature in self.data.features]
+
+    def _coordinate(self, row: Row, feature: str) -> Any:
+        if feature in self.ranks:
+            ranks = self.ranks[feature]
+            return ranks[one_of(row.label(feature), ranks, f"ordered value of '{feature}' called", "order")]
+        metric = self.keys.metric
+        if feature not in self.data.numeric and metric in ("hamming", "matching"):
+            return row.label(feature)
+        if feature not in self.data.numeric and self.data.whole:
+            cure = "Use 'metric: hamming' or 'matching', give its 'order', or leave it out with 'features'."
+            raise ProblemError(f"Column '{feature}' holds labels, which have no {metric} distance.", cure, "data")
+        number = row.number(feature)
+        if metric == "jaccard" and value_of(number) not in (0, 1):
+            cause = f"Jaccard needs 0s and 1s, but '{feature}' is {row.label(feature)} here."
+            raise ProblemError(cause, "Use another metric.", place=row.place)
+        return number
+
+    def distance(self, sheet: Sheet, naming: Rule, x: Point, y: Point, /, **at: Any) -> Step:
+        """The distance, recorded under the id, symbol and title of `naming`. It is undefined if no feature is shared."""
+        xs, ys = shared_features(x, y)
+        metric = self.keys.metric
+        if not xs:
+            return sheet.step(naming.but(formula="undefined", idea="The two rows share no feature."), **at)
+        extra = {"p": self.keys.p} if metric == "minkowski" else {}
+        return sheet.step(naming.but(**METRICS[metric]), x=xs, y=ys, n=len(xs), **extra, **at)
+
+
+def same_point(x: Point, y: Point) -> bool:
+    return all(compare(a, b) == 0 for a, b in zip(x, y, strict=True))

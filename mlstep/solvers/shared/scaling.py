@@ -1,0 +1,112 @@
+"""The one home of column statistics and scaling."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mlstep.engine import ZERO, Rule, Sheet, Slip, Step, by_value, compare
+from mlstep.problem import Dataset, Row
+
+MEAN = Rule(
+    "mean[{of}]", "μ({of})", "sum(x) / n", "Mean of {of}", idea="Add the values and divide by how many there are."
+)
+VARIANCE = Rule(
+    "variance[{of}]",
+    "σ^2({of})",
+    "sum((x - mu)^2) / divisor",
+    "Variance of {of}",
+    idea="Average the squared distances from the mean.",
+    slips=[
+        Slip(
+            "n-against-n-minus-1",
+            "sum((x - mu)^2) / other",
+            "You mixed up n and n - 1: see 'variance' in the conventions.",
+        )
+    ],
+)
+DEVIATION = Rule(
+    "sd[{of}]",
+    "σ({of})",
+    "sqrt(variance)",
+    "Standard deviation of {of}",
+    idea="The standard deviation is the square root of the variance.",
+    slips=[Slip("variance-for-deviation", "variance", "That is the variance. Take its square root.")],
+)
+MINIMUM = Rule("min[{of}]", "min({of})", None, "Smallest value of {of}", idea="Look down the column.")
+MAXIMUM = Rule("max[{of}]", "max({of})", None, "Largest value of {of}", idea="Look down the column.")
+MIN_MAX = Rule(
+    "scaled[{row},{feature}]",
+    "{feature}'({row})",
+    "(x - x_min) / (x_max - x_min)",
+    "Scaled {feature} of {row}",
+    idea="Measure how far the value lies along the way from the smallest to the largest.",
+    slips=[Slip("largest-for-range", "(x - x_min) / x_max", "You divided by the largest value. Divide by the range.")],
+)
+Z_SCORE = MIN_MAX.but(
+    formula="(x - mu) / sigma",
+    idea="Count how many standard deviations the value lies above the mean.",
+    slips=[Slip("variance-for-deviation", "(x - mu) / sigma^2", "You divided by the variance. Use its square root.")],
+)
+
+
+def dividing(rule: Rule, variance: str) -> Rule:
+    """The rule with `divisor` as n or n - 1, by the `variance` key, and `other` as the one not meant."""
+    return (
+        rule.using(divisor="n", other="(n - 1)")
+        if variance == "population"
+        else rule.using(divisor="(n - 1)", other="n")
+    )
+
+
+def moments(sheet: Sheet, of: str, x: Sequence[Any], variance: str) -> tuple[Step, Step, Step]:
+    """The mean, variance and standard deviation of some numbers."""
+    mean = sheet.step(MEAN, of=of, x=x, n=len(x))
+    spread = sheet.step(dividing(VARIANCE, variance), of=of, x=x, mu=mean, n=len(x))
+    return mean, spread, sheet.step(DEVIATION, of=of, variance=spread)
+
+
+def extremes(sheet: Sheet, of: str, x: Sequence[Any]) -> tuple[Step, Step]:
+    ranked = sorted(x, key=by_value)
+    return sheet.found(MINIMUM, ranked[0], of=of), sheet.found(MAXIMUM, ranked[-1], of=of)
+
+
+@dataclass(frozen=True)
+class Scaler:
+    rule: Rule
+    inputs: Mapping[str, Mapping[str, Any]]  # for each feature, the rule's inputs besides x
+
+    def scale(self, sheet: Sheet, row: Row) -> Row:
+        cells = {
+            feature: sheet.step(self.rule, row=row.name, feature=feature, x=row.number(feature), **inputs)
+            for feature, inputs in self.inputs.items()
+            if row.has(feature)
+        }
+        return row.with_cells(cells)
+
+    def show(self, sheet: Sheet, rows: Sequence[Row], **options: Any) -> None:
+        sheet.table(["row", *self.inputs], [[r.name, *map(r.cells.get, self.inputs)] for r in rows], **options)
+
+    def scale_rows(self, sheet: Sheet, data: Dataset) -> Dataset:
+        rows = [self.scale(data.sheet_for(sheet, row), row) for row in data.rows]
+        self.show(sheet, rows)
+        return replace(data, rows=tuple(rows))
+
+    def constant_features(self) -> list[str]:
+        """Those whose scaled values are undefined, since they do not vary."""
+        return [
+            feature
+            for feature, x in self.inputs.items()
+            if (compare(x["sigma"], ZERO) <= 0 if "sigma" in x else compare(x["x_min"], x["x_max"]) == 0)
+        ]
+
+
+def fit_scaler(sheet: Sheet, method: str, data: Dataset, variance: str = "population") -> Scaler:
+    """Record each numeric column's statistics. `method` is `minmax` or `zscore`."""
+    columns = {f: data.column(f) for f in data.features if f in data.numeric and data.column(f)}
+    if method == "minmax":
+        ranges = {feature: extremes(sheet, feature, x) for feature, x in columns.items()}
+        sheet.table(["feature", "min", "max"], [[feature, *steps] for feature, steps in ranges.items()])
+        return Scaler(MIN_MAX, {f: {"x_min": low, "x_max": high} for f, (low, high) in ranges.items()})
+    stats = {feature: moments(sheet, feature, x, variance) for feature, x in columns.items()}
+    sheet.table(["feature", "mean", "variance", "deviation"], [[feature, *steps] for feature, steps in stats.items()])
+    return Scaler(Z_SCORE, {f: {"mu": mean, "sigma": sd} for f, (mean, _, sd) in stats.items()})

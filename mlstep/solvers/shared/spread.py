@@ -1,0 +1,45 @@
+"""How points spread within and between groups."""
+
+from typing import Any
+
+from mlstep.engine import Rule, Sheet, Slip, Step
+
+MEAN = Rule("mean[{cluster}]", "m_{cluster}", "sum_rows(x) / n", "Mean of cluster {cluster}", minor=True)
+GRAND_MEAN = Rule("grand_mean", "m", "sum_rows(x) / n", "Mean of all the rows", idea="Average all the points.")
+SQUARES = Rule(
+    "ss[{cluster}]",
+    "SS({cluster})",
+    "sum((x - m)^2)",
+    "Sum of squares of cluster {cluster}",
+    idea="Add the squared Euclidean distances from the cluster's points to their mean.",
+    slips=[Slip("mean-for-sum", "sum((x - m)^2) / n", "You averaged the squared distances. Just add them.")],
+)
+WCSS = Rule("wcss", "WCSS", "sum(SS)", "Within-cluster sum of squares", idea="Add the clusters' sums of squares.")
+OFFSET = Rule(
+    "offset[{cluster}]",
+    "offset({cluster})",
+    "sum((m_c - m)^2)",
+    "Squared distance from cluster {cluster} to the grand mean",
+    idea="Square and add the differences between the two means.",
+)
+BCSS = Rule(
+    "bcss",
+    "BCSS",
+    "sum(n * offset)",
+    "Between-cluster sum of squares",
+    idea="Weight each cluster's squared distance from the grand mean by its size.",
+    slips=[Slip("sizes-left-out", "sum(offset)", "You left out the sizes. Multiply each term by its cluster's rows.")],
+)
+
+
+def sums_of_squares(sheet: Sheet, groups: dict[str, list[Any]]) -> tuple[Step, Step]:
+    """WCSS and BCSS of named groups of points."""
+    everything = [x for points in groups.values() for x in points]
+    grand, lines = sheet.step(GRAND_MEAN, x=everything, n=len(everything)), []
+    for name, x in groups.items():
+        at = sheet.at(cluster=name)
+        mean = at.step(MEAN, x=x, n=len(x))
+        lines.append([name, len(x), mean, at.step(SQUARES, x=x, m=mean, n=len(x)), at.step(OFFSET, m_c=mean, m=grand)])
+    sheet.table(["cluster", "n", "mean", "SS", "offset"], lines)
+    _, sizes, _, squares, offsets = zip(*lines, strict=True)
+    return sheet.step(WCSS, SS=squares), sheet.step(BCSS, n=sizes, offset=offsets)

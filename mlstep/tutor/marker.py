@@ -1,0 +1,282 @@
+"""The one marker behind quiz, check, exam and why. The first verdict that fits is given."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from mlstep.engine import Step, Worked, numbers
+from mlstep.engine.display import Style
+from mlstep.engine.formula import Unreadable, parse
+from mlstep.engine.notation import plain
+from mlstep.engine.solution import Table
+from mlstep.engine.step import ancestors, result_of
+from mlstep.engine.values import Value, each_number, equal, flatten, is_number, shape
+from mlstep.solving import Exercise, rerun
+from mlstep.tutor import messages
+from mlstep.tutor.answers import Answer, Typed, fit_all, is_precise, is_telling, read_answer, values_of
+from mlstep.tutor.rounding import is_near, rounded_early_values
+from mlstep.tutor.variants import CARRIES, Variant, Variants, slip_values
+
+Verdict = Literal[
+    "correct", "rounded-early", "follow-through", "imprecise", "mistake", "wrong", "unreadable", "skipped"
+]
+EARNING = ("correct", "rounded-early", "follow-through")
+FEWEST_PLACES = 3
+
+
+@dataclass(frozen=True)
+class Mark:
+    id: str
+    verdict: Verdict
+    message: str = ""
+    mistake: str | None = None
+
+    @property
+    def earns(self) -> bool:
+        return self.verdict in EARNING
+
+
+@dataclass
+class Marker:
+    exercise: Exercise
+    solution: Worked
+    typed: dict[str, Value] = field(default_factory=dict)  # the student's values, where they are not ours
+    errors: set[str] = field(default_factory=set)  # those that are wrong, or follow from wrong ones
+    alternatives: set[str] = field(default_factory=set)  # those that are as right as ours: a tie, a flipped direction
+    _theirs: dict[int | None, Worked] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.variants = Variants(self.exercise, self.solution)
+        self.style = Style(prefers_decimals=self.solution.prefers_decimals)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        steps = self.solution.steps.values()
+        statements = [self.solution.statement, *(part.statement for part in self.solution.parts if part.statement)]
+        tables = [t for s in statements for shown in s.givens.values() for t in shown if isinstance(t, Table)]
+        found = [
+            *(x for step in steps for x in flatten((step.value, tuple(step.candidates)))),
+            *flatten(tuple(t.rows for t in tables)),
+        ]
+        return list(dict.fromkeys(x for x in found if isinstance(x, str)))
+
+    def read(self, text: str, step: Step) -> Answer:
+        return read_answer(text, step, self.labels)
+
+    def assume(self, id_: str, value: Value) -> None:
+        """Go on with the student's value for a step."""
+        ours = self.solution.steps.get(id_)
+        if not (id_ in self.typed and equal(self.typed[id_], value)) and (
+            self.typed or not ours or not equal(ours.value, value)
+        ):
+            self.typed[id_] = value
+            self._theirs.clear()
+
+    def theirs(self, carry: int | None = None) -> Worked:
+        """The solution that goes on from the student's own values."""
+        if carry not in self._theirs:
+            self._theirs[carry] = rerun(self.exercise, self.variants.overrides(values=dict(self.typed), carry=carry))
+        return self._theirs[carry]
+
+    def mark(self, step: Step, text: str) -> Mark:
+        """Mark an answer, and remember it for follow-through."""
+        if not text.strip():
+            return Mark(step.id, "skipped")
+        try:
+            answer = self.read(text, step)
+        except Unreadable as error:
+            return Mark(step.id, "unreadable", f"I cannot read that: {error}.")
+        mark = self.judge(step, answer)
+        if mark.verdict in ("follow-through", "mistake", "wrong"):
+            self.errors.add(step.id)
+        self.assume(step.id, self.carried_on(step, answer))
+        return mark
+
+    def carried_on(self, step: Step, answer: Answer) -> Value:
+        """The value that the student goes on with."""
+        if step.kind == "direction" and (sign := _parallel(answer, step.value)):
+            return each_number(lambda x: sign * x, step.value)
+        return (
+            step.value
+            if step.kind in ("set", "partition") and fit_all(answer, step.value, step.kind)
+            else values_of(answer)
+        )
+
+    def judge(self, step: Step, answer: Answer) -> Mark:
+        on_our_path = self.solution.steps.get(step.id) is step
+        verdicts = (self._right, self._alternative, self._followed, self._mistake, self._rounded_early)
+        for verdict in verdicts if on_our_path else (self._followed,):
+            if mark := verdict(step, answer):
+                return mark
+        return Mark(step.id, "wrong", messages.wrong_entries(step, answer))
+
+    def places(self, step: Step) -> int | None:
+        """How many decimal places an answer needs; None if only whole numbers or labels are asked."""
+        decimals = [x for x in flatten(step.value) if is_number(x) and _has_decimals(x)]
+        if not decimals:
+            return None
+        places = max(
+            FEWEST_PLACES, *(2 - numbers.magnitude(x) for x in decimals if not (x.is_Rational and 1000 % x.q == 0)), 0
+        )
+        rounded = _as_typed(step.value, places)
+        return (
+            places
+            if fit_all(rounded, step.value) == "equal" or not self._is_ambiguous(step, rounded, step.value)
+            else max(places, 4)
+        )
+
+    def _rivals(self, step: Step) -> Iterator[Value]:
+        """Other values that a coarse answer might be: an input typed back, or a slip's result."""
+        for value in step.used_inputs and map(step.input_values.get, step.used_inputs) if step.formula else ():
+            yield from flatten(value) if not shape(step.value) else [value]
+        yield from (value for _, value in slip_values(step))
+        for variant in self.variants.slips():
+            if self.solution.slips[str(variant.slip)].formula is None and (
+                other := self.variants.step(variant, step.id)
+            ):
+                yield other.value
+
+    def _is_ambiguous(self, step: Step, answer: Answer, value: Value) -> bool:
+        return not is_precise(answer) and any(fit_all(answer, r) and not equal(r, value) for r in self._rivals(step))
+
+    def _imprecise(self, step: Step) -> Mark:
+        return Mark(
+            step.id,
+            "imprecise",
+            f"That is too coarse to tell. Give {self.places(step) or 4} decimal places, or a fraction.",
+        )
+
+    def _right(self, step: Step, answer: Answer) -> Mark | None:
+        how = fit_all(answer, step.value, step.kind) or fit_all(answer, step.worked_value, step.kind)
+        if how == "coarse" or (how == "rounded" and self._is_ambiguous(step, answer, step.worked_value)):
+            return self._imprecise(step)
+        return Mark(step.id, "correct") if how else None
+
+    def _alternative(self, step: Step, answer: Answer) -> Mark | None:
+        ours, message = plain(self.style.brief(step)[0]), None
+        if step.kind == "direction" and (sign := _parallel(answer, step.value)):
+            flipped = fit_all(answer, each_number(lambda x: -x, step.value))
+            is_unit = equal(result_of(parse("norm(v)"), {"v": step.value}), numbers.ONE)
+            message = (
+                "That is the right direction; remember to scale it to length 1. " if is_unit and not flipped else ""
+            )
+            message += f"The working goes on with {ours}." if sign < 0 or not is_unit else ""
+        elif step.tied and _differs_only_by_tie(step, values_of(answer)):
+            message = f"That ties for the best. The working goes on with {ours}."
+        if message is None:
+            return None
+        self.alternatives.add(step.id)
+        return Mark(step.id, "correct", message.strip())
+
+    def _followed(self, step: Step, answer: Answer) -> Mark | None:
+        if not self.typed:
+            return None
+        # Steps that are not asked may have been rounded on paper too.
+        for carry in (None, *CARRIES) if self.variants.affordable else (None,):
+            theirs = self.theirs(carry).steps.get(step.id)
+            how = theirs and (
+                fit_all(answer, theirs.worked_value, step.kind)
+                or ("equal" if theirs.tied and _differs_only_by_tie(theirs, values_of(answer)) else "")
+            )
+            if not theirs or not how or self._collapses(step, theirs):
+                continue
+            before = {used.id for used in ancestors(theirs.uses)}
+            on_our_path = self.solution.steps.get(step.id) is step
+            after_error = bool(
+                self.errors & before
+                or (self.errors and not before & self.typed.keys())
+                or (self.errors and not on_our_path)
+            )
+            if how == "coarse" or (how == "rounded" and self._is_ambiguous(theirs, answer, theirs.worked_value)):
+                return self._imprecise(step) if after_error else None
+            if after_error:
+                return Mark(step.id, "follow-through", "That follows from your earlier values, so it earns the mark.")
+            if self.alternatives and (before & self.alternatives or not on_our_path):
+                self.alternatives.add(step.id)
+                return Mark(step.id, "correct", "That follows from the choice you made earlier.")
+            if carry is None or is_near(theirs.worked_value, step.value):
+                return Mark(step.id, "rounded-early", messages.rounded_early(step, self.style))
+        return None
+
+    def _collapses(self, step: Step, theirs: Step) -> bool:
+        """A 0, an infinity or a value merely copied shows no working, unless the right working does the same."""
+        value, ours = theirs.worked_value, self.solution.steps.get(step.id)
+        if ours is None:
+            return False
+        if _is_degenerate(value) and not _is_degenerate(ours.value) and not _is_decision(theirs):
+            return True
+        copied = [used.id for used in theirs.uses if used.id in self.typed and equal(used.value, value)]
+        same = [
+            id_ for id_ in copied if id_ in self.solution.steps and equal(self.solution.steps[id_].value, ours.value)
+        ]
+        return bool(copied) and not same and theirs.formula is not None and not _is_decision(theirs)
+
+    def _mistake(self, step: Step, answer: Answer) -> Mark | None:
+        theirs = self.theirs().steps.get(step.id) if self.typed else None
+        for source in (step, theirs) if theirs else (step,):
+            for slip, value in slip_values(source):
+                if fit_all(answer, value, step.kind):
+                    return Mark(step.id, "mistake", messages.slip_here(source, slip, value, self.style), slip.name)
+        for variant in (*self.variants.slips(), *(Variant((change,)) for change in self.variants.conventions)):
+            other = self.variants.step(variant, step.id)
+            if other and fit_all(answer, other.value, step.kind) in ("equal", "rounded"):
+                first = self.variants.first_difference(variant)
+                if first and (is_telling(answer) or (first is other and variant.slip)):
+                    name = variant.slip or "=".join(variant.changes[0])
+                    return Mark(
+                        step.id, "mistake", messages.variant(variant, first, other, self.solution, self.style), name
+                    )
+        return None
+
+    def _rounded_early(self, step: Step, answer: Answer) -> Mark | None:
+        deeper = (
+            other.worked_value for places in CARRIES if (other := self.variants.step(Variant(carry=places), step.id))
+        )
+        for value in (*rounded_early_values(step), *deeper):
+            how = fit_all(answer, value) if is_near(value, step.value) else ""
+            if how in ("equal", "rounded") and is_telling(answer) and not self._is_ambiguous(step, answer, step.value):
+                return Mark(step.id, "rounded-early", messages.rounded_early(step, self.style))
+        return None
+
+
+def _has_decimals(x: Value) -> bool:
+    return numbers.is_finite(x) and not x.is_Integer and not numbers.is_symbolic(x)
+
+
+def _as_typed(value: Value, places: int) -> Answer:
+    if isinstance(value, tuple):
+        return tuple(_as_typed(entry, places) for entry in value)
+    if isinstance(value, str) or not _has_decimals(value):
+        return Typed(value)
+    return Typed(numbers.round_to(value, places), places, places + 1 + numbers.magnitude(value))
+
+
+def _is_degenerate(value: Value) -> bool:
+    found = [x for x in flatten(value) if is_number(x)]
+    return bool(found) and (all(x == 0 for x in found) or not all(map(numbers.is_finite, found)))
+
+
+def _is_decision(step: Step) -> bool:
+    """A threshold's 0 is an outcome like any other."""
+    return step.formula is not None and step.formula.text == "if"
+
+
+def _differs_only_by_tie(step: Step, value: Value) -> bool:
+    typed, ours = list(flatten(value)), list(flatten(step.worked_value))
+    return len(set(typed)) == len(typed) == len(ours) and set(typed) ^ set(ours) <= set(step.tied)
+
+
+def _parallel(answer: Answer, value: Value) -> int:
+    """1 or -1 if the answer points along the value or against it, as far as its digits tell; else 0."""
+    typed = values_of(answer)
+    if not all(numbers.is_finite(x) and not numbers.is_symbolic(x) for x in (*typed, *value)):
+        return 0
+    cosine = result_of(parse("a @ b / (norm(a) * norm(b))"), {"a": typed, "b": value})
+    if cosine is numbers.UNDEFINED:
+        return 0
+    scaled = result_of(parse("b * (a @ b) / (b @ b)"), {"a": typed, "b": value})
+    # Scaling is itself rounded, so each entry may be a unit of its last place off.
+    slack = [10.0**-t.places if t.places and t.figures >= 2 else 0 for t in answer]
+    close = all(abs(numbers.approximate(numbers.add(a, -b))) <= max(slack) for a, b in zip(typed, scaled, strict=True))
+    return numbers.sign(cosine) if close and abs(numbers.approximate(cosine)) > 0.9999 else 0

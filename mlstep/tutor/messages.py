@@ -1,0 +1,61 @@
+"""What the marker says, with this problem's numbers."""
+
+from mlstep.engine import Slip, Step, Worked, working
+from mlstep.engine.display import Style
+from mlstep.engine.formula import parse
+from mlstep.engine.notation import plain
+from mlstep.engine.values import Value, shape
+from mlstep.errors import listing
+from mlstep.tutor.answers import Answer, fit
+from mlstep.tutor.variants import Variant
+
+
+def value_text(value: Value, style: Style) -> str:
+    return plain(style.forms(value)[-1][0])
+
+
+def slip_message(step: Step, slip: Slip, style: Style) -> str:
+    return working.sentence(slip.message, {**step.inputs, **step.subscripts}, style)
+
+
+def slip_here(step: Step, slip: Slip, value: Value, style: Style) -> str:
+    message = slip_message(step, slip, style)
+    line = working.numbers_line(step, style, parse(str(slip.formula)))
+    if line is None or shape(value) or line.rights[0][1].op in ("number", "call") or isinstance(value, str):
+        return message
+    return f"{message} Yours is {plain(line.rights[0][1])}."
+
+
+def slip_somewhere(name: str, first: Step, solution: Worked, style: Style) -> str:
+    """A slip's message at the first step that it changes."""
+    ours = solution.steps[first.id]
+    for step in (ours, *solution.steps.values()):
+        for slip in step.rule.slips:
+            if slip.name == name:
+                return slip_message(step, slip, style)
+    return solution.slips[name].message
+
+
+def variant(found: Variant, first: Step, step: Step, solution: Worked, style: Style) -> str:
+    if found.slip:
+        where = "" if first is step else f"It goes wrong earlier, at {first.symbol}. "
+        return where + slip_somewhere(found.slip, first, solution, style)
+    ((key, value),) = found.changes
+    ours = solution.statement.conventions.get(key)
+    return f"That is the answer under '{key}: {value}'" + (f", but this problem has '{key}: {ours}'." if ours else ".")
+
+
+def rounded_early(step: Step, style: Style) -> str:
+    return f"That comes from rounding along the way. Unrounded it is {value_text(step.value, style)}."
+
+
+def wrong_entries(step: Step, answer: Answer) -> str:
+    """For a vector or matrix that is partly right, where to look."""
+    if step.kind not in ("vector", "matrix") or shape(answer) != shape(step.value):
+        return ""
+    entries = zip(working.indexed(answer), working.indexed(step.value), strict=True)
+    wrong = {index: not fit(typed, value) for (index, typed), (_, value) in entries}
+    if all(wrong.values()) or not any(wrong.values()):
+        return ""
+    names = [f"({name})" if "," in (name := working.entry_name(step, i)) else name for i, bad in wrong.items() if bad]
+    return f"Look again at {'entry' if len(names) == 1 else 'entries'} {listing(names)}; the rest are right."

@@ -1,0 +1,75 @@
+"""Which steps to ask, what form each answer takes, and the hints."""
+
+from collections.abc import Iterator
+
+from mlstep.engine import Step, Worked, numbers, working
+from mlstep.engine.display import Style
+from mlstep.engine.values import flatten, is_number, shape, shape_text
+from mlstep.errors import listing
+
+MOST_ENTRIES = 36
+
+
+def can_be_typed(step: Step) -> bool:
+    entries = list(flatten(step.value))
+    messy = any(is_number(x) and numbers.is_symbolic(x) and not numbers.is_exact(x) for x in entries)
+    return not messy and (step.kind in ("set", "partition") or len(entries) <= MOST_ENTRIES)
+
+
+def worth_asking(step: Step) -> bool:
+    return not step.rule.minor and not step.folded and can_be_typed(step)
+
+
+def questions(solution: Worked, detail: str = "exam") -> list[Step]:
+    """The steps that `ask` names, else those of this detail. Final results are always among them."""
+    answers = set(solution.answers)
+    # `ask` in one part says nothing about the others.
+    narrowed = {step.id.partition("]/")[0] if solution.parts else "" for step in solution.asked}
+
+    def wanted(step: Step) -> bool:
+        if step in answers:
+            return can_be_typed(step) or step in solution.asked
+        if detail == "answer" or (step.id.partition("]/")[0] if solution.parts else "") in narrowed:
+            return False
+        return worth_asking(step) or (detail == "full" and can_be_typed(step))
+
+    return list(filter(wanted, solution.steps.values()))
+
+
+def form(step: Step, places: int | None) -> str:
+    """What to type."""
+    if step.kind == "label":
+        return f"one of {listing(step.candidates, 'or')}" if step.candidates else "a label"
+    if step.kind == "partition":
+        return "groups in braces, as {A, B} {C}"
+    if step.kind == "set":
+        return "a list between commas, or none"
+    if step.kind == "vector" and all(isinstance(x, str) for x in step.value):
+        return "a list in order, between commas"
+    digits = f"exact or to {places} places" if places and places <= 6 else "exact or to 3 figures" if places else ""
+    if any(is_number(x) and numbers.is_symbolic(x) for x in flatten(step.value)):
+        digits = "exact, with eps for ε"
+    size = shape(step.value)
+    what = (
+        f"a {shape_text(step.value)} matrix, as 1, 2; 3, 4"
+        if len(size) > 1
+        else f"{size[0]} numbers"
+        if size and size[0] > 1
+        else "a number"
+    )
+    return f"{what}, {digits}" if digits else what
+
+
+def hints(step: Step, style: Style) -> Iterator[str]:
+    """The idea, then the formula, then the numbers put in. The last leaves only arithmetic."""
+    yield step.rule.idea or f"Find this: {step.title}."
+    formula, numbers_put_in = working.formula_line(step), working.numbers_line(step, style)
+    if formula:
+        yield f"{formula}" + (f", where {step.rule.where}" if step.rule.where else "")
+    elif step.uses:
+        yield step.rule.where or f"It comes from {listing((used.symbol for used in step.uses), most=6)}."
+    else:
+        yield step.rule.where or "It needs no calculation: read it off the problem."
+    yield (
+        str(numbers_put_in) if numbers_put_in else working.reason(step, style) or str(working.result_line(step, style))
+    )

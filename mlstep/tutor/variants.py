@@ -1,0 +1,94 @@
+"""The same problem solved other ways: with a slip, under another convention, or rounding as it goes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mlstep.engine import Slip, Step, Worked
+from mlstep.engine.formula import parse
+from mlstep.engine.sheet import Overrides
+from mlstep.engine.step import result_of
+from mlstep.engine.values import Value, equal, shape
+from mlstep.errors import ProblemError
+from mlstep.problem.keys import BaseProblem
+from mlstep.solving import Exercise, rerun
+
+# Solving again is the price of naming a mistake, and past this size it would keep a student waiting.
+MOST_STEPS_TO_VARY = 3_000
+CARRIES = (4, 3, 2)
+
+
+@dataclass(frozen=True)
+class Variant:
+    changes: tuple[tuple[str, str], ...] = ()  # keys and their other values
+    slip: str | None = None
+    carry: int | None = None
+
+
+def choices(exercise: Exercise, everything: bool = False) -> dict[str, tuple[str, tuple[str, ...]]]:
+    """Each convention in force that has other choices: its value, and all of them. Needs the exercise solved."""
+    found = {}
+    for part in exercise.parts:
+        for path, keys in part.problem.nested_keys():
+            if isinstance(keys, BaseProblem) and len(path) <= 1:
+                for name, value in keys.__dict__.items():
+                    in_force = (keys.is_setting(name) and keys.was_read(name)) or (name == "ties" and not path)
+                    if keys.choices(name) and (in_force or everything):
+                        found[".".join(map(str, (*path, name)))] = (str(value).lower(), keys.choices(name))
+    return found
+
+
+def slip_values(step: Step) -> list[tuple[Slip, Value]]:
+    """What each wrong formula gives at this step, where that differs from the right value."""
+    slips = [slip for slip in step.rule.slips if slip.formula and step.formula]
+    values = [(slip, result_of(parse(str(slip.formula)), step.input_values)) for slip in slips]
+    return [(slip, v) for slip, v in values if not equal(v, step.worked_value) and shape(v) == shape(step.value)]
+
+
+@dataclass
+class Variants:
+    exercise: Exercise
+    solution: Worked
+    solved: dict[Variant, Worked | None] = field(default_factory=dict)
+
+    @cached_property
+    def conventions(self) -> list[tuple[str, str]]:
+        stated = self.solution.statement.conventions
+        tied = any(step.tied for step in self.solution.steps.values())
+        return [
+            (key, other)
+            for key, (value, options) in choices(self.exercise).items()
+            for other in options
+            if other != (stated.get(key) if value == "none" else value) and other != value and (tied or key != "ties")
+        ]
+
+    @property
+    def affordable(self) -> bool:
+        return len(self.solution.steps) <= MOST_STEPS_TO_VARY
+
+    def overrides(self, **given: object) -> Overrides:
+        # Somebody else's values can keep a loop from ending.
+        return Overrides(most_steps=2 * len(self.solution.steps) + 200, **given)  # type: ignore[arg-type]
+
+    def solve(self, variant: Variant) -> Worked | None:
+        if variant not in self.solved:
+            try:
+                exercise = self.exercise.changed(dict(variant.changes)) if variant.changes else self.exercise
+                self.solved[variant] = rerun(exercise, self.overrides(slip=variant.slip, carry=variant.carry))
+            except ProblemError:
+                self.solved[variant] = None
+        return self.solved[variant]
+
+    def step(self, variant: Variant, id_: str) -> Step | None:
+        solution = self.solve(variant) if self.affordable else None
+        return solution.steps.get(id_) if solution else None
+
+    def slips(self) -> Iterator[Variant]:
+        return (Variant(slip=name) for name in list(self.solution.slips))
+
+    def first_difference(self, variant: Variant) -> Step | None:
+        """The variant's first shown step whose value is not the solution's."""
+        solution, ours = self.solve(variant), self.solution.steps
+        steps = [step for step in solution.steps.values() if step.id in ours] if solution else []
+        differing = [step for step in steps if not equal(step.value, ours[step.id].value)]
+        return next((step for step in differing if not step.rule.minor), next(iter(differing), None))
