@@ -130,7 +130,13 @@ def check_marking(exercise, solution):
                 and step.kind != "direction"
                 and not _alike(value, step.value)
             ):
-                mark = judged(step, typed(value))
+                # A bare 2 might be a coarse 1.7, so whole numbers are typed with their zeros.
+                mark = judged(
+                    step,
+                    re.sub(r"(?<![\w./^])\d+(?![\w./*])", r"\g<0>.00000", typed(value))
+                    if all(map(is_number, flatten(value)))
+                    else typed(value),
+                )
                 names = [other.name for other, same in slips if _alike(same, value)]
                 assert mark.mistake in names, f"{step.id}: the slip {slip.name} is marked {mark}"
         if (off := _well_off(step)) is not None and off != ():

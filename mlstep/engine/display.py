@@ -7,7 +7,7 @@ import sympy
 
 from mlstep.engine import numbers
 from mlstep.engine.evaluate import evaluate
-from mlstep.engine.formula import Node, parse, walk
+from mlstep.engine.formula import Node, parse
 from mlstep.engine.numbers import Num
 from mlstep.engine.step import Known, Step, frozen
 from mlstep.engine.values import Value, flatten, shape
@@ -124,10 +124,10 @@ class Style:
         if isinstance(value, tuple):
             entries = [self.forms(entry) for entry in value]
             first, last = ([forms[i] for forms in entries] for i in (0, -1))
-            short = sum(len(node.text) for form, _ in first for node in walk(form) if node.op == "number")
-            chosen = [first, last] if first != last and short <= 7 * len(list(flatten(value))) else [last]
+            short = all(isinstance(x, str) or self.exact(x, room=9) for x in flatten(value))
+            chosen = [first, last] if first != last and short else [last]
             return [(collection(like or value, [n for n, _ in forms]), all(e for _, e in forms)) for forms in chosen]
-        exact = self.exact(value, room=19)
+        exact = self.exact(value, room=11 if self.prefers_decimals and decimal_places(value) is None else 19)
         if not numbers.is_finite(value) or numbers.is_symbolic(value):
             return [(exact or Node("name", text="undefined"), numbers.is_exact(value))]
         decimal = self.decimal(value)

@@ -150,6 +150,8 @@ class Notation:
         return self.write(node) if self.stacks_fractions else self.at_least(_ATOM, node)
 
     def factor(self, node: Node, first: bool) -> str:
+        if node.op == "@" and not first:
+            return self.fenced(self.write(node))
         if first and node.op == "minus" and node.text != "value":
             return self.write(node)
         return self.at_least(_PRODUCT, node)
@@ -160,7 +162,7 @@ class Notation:
             subtracted = term.op == "minus" and term.text != "value"
             parts += [
                 self.operator("-" if subtracted else "+"),
-                self.factor(term.args[0] if subtracted else term, False),
+                self.at_least(_PRODUCT, term.args[0] if subtracted else term),
             ]
         return self.row(parts)
 
@@ -181,7 +183,8 @@ class Notation:
         if self.stacks_fractions:
             return self.fraction(self.write(top), self.write(bottom), _is_tight(node))
         above = self.fenced(self.write(top)) if top.op == "/" else self.factor(top, first=True)
-        return self.fraction(above, self.at_least(_POWER, bottom), _is_tight(node))
+        short_sum = bottom.text in _BIG and bottom.args and bottom.args[0].op == "name"
+        return self.fraction(above, self.at_least(_PRODUCT if short_sum else _POWER, bottom), _is_tight(node))
 
     def call(self, function: str, args: Sequence[Node]) -> str:
         if function == "sqrt":
@@ -226,6 +229,8 @@ class Grammar(Notation):
         return " * ".join(self.factor(factor, i == 0) for i, factor in enumerate(factors))
 
     def write(self, node: Node) -> str:
+        if node.op == "vector":
+            return self.fenced(self.series([self.write(arg) for arg in node.args]), "[]")
         if node.op == "@":
             return f"{self.factor(node.args[0], True)} @ {self.at_least(_POWER, node.args[1])}"
         return super().write(node)

@@ -77,6 +77,8 @@ def written(node: Node, style: Style, shorten: bool = True) -> tuple[Node, bool]
         shown, exact = style.brief(node.args[0].value) if node.args else style.calculated(node.value)
         return (replace(shown, text="value") if shown.op == "minus" else shown), exact
     args = node.args
+    if node.op == "+":
+        args = tuple(term for arg in args for term in (arg.args if arg.op == "+" else (arg,)))
     if shorten and len(args) > _MOST_TERMS:
         args = (*args[:3], Node("mark", text="…"), args[-1])
     parts = [written(arg, style, shorten) for arg in args]
@@ -115,6 +117,8 @@ def _scalar_line(left: Node, tree: Node, results: list[tuple[Node, bool]], style
     tree = decided(tree, reasons)
     stages = [] if tree.op in ("value", "number") else [tree, _halfway(tree)]
     forms = [written(stage, style) for stage in stages if stage]
+    if len(results) == 2 and not all(exact for _, exact in forms) and len(plain(results[0][0])) > 7:
+        results = results[1:]  # a long fraction does not follow from rounded numbers
     because = " and ".join(plain(written(reason, style)[0]) for reason in reasons) if len(reasons) <= 3 else ""
     return _chain(left, [*forms, *results], because and f"as {because}")
 
@@ -137,9 +141,9 @@ def result_line(step: Step, style: Style) -> Line:
     return _chain(symbol_of(step), [*([(ratio, True)] if ratio else []), *_results(step, style)])
 
 
-def reason(step: Step, style: Style) -> str:
-    """Why a value that has no formula is what it is."""
-    if not step.candidates or len(step.candidates) > _MOST_CANDIDATES:
+def reason(step: Step, style: Style, terse: bool = False) -> str:
+    """Why a value that has no formula is what it is. If `terse`, a table lists the candidates."""
+    if terse or not step.candidates or len(step.candidates) > _MOST_CANDIDATES:
         return step.because
     values = ", ".join(f"{name}: {plain(comparable(given, style))}" for name, given in step.candidates.items())
     best, semicolon, tie = step.because.partition(";")
@@ -151,11 +155,11 @@ def comparable(given: Any, style: Style) -> Node:
     return style.forms(value_of(given))[-1][0]
 
 
-def lines(step: Step, style: Style, every_entry: bool = False) -> list[Line]:
+def lines(step: Step, style: Style, every_entry: bool = False, terse: bool = False) -> list[Line]:
     """The working. A long vector or a matrix gets one entry worked in full, then the whole result."""
     left, results = symbol_of(step), _results(step, style)
     if step.formula is None:
-        return [_chain(left, results, reason(step, style))]
+        return [_chain(left, results, reason(step, style, terse))]
     size = shape(step.worked_value)
     if not size:
         return [_scalar_line(left, put_in(step.formula, step.inputs), results, style)]
@@ -166,7 +170,7 @@ def lines(step: Step, style: Style, every_entry: bool = False) -> list[Line]:
     trees = dict(indexed(put_in(step.formula, step.inputs)))
     values = dict(indexed(step.worked_value))
     chosen = [index for index, tree in trees.items() if tree.op not in ("value", "number")]
-    if not every_entry and (len(size) > 1 or len(chosen) > 4):
+    if not every_entry and (len(size) > 1 or len(chosen) > 2):
         telling = [i for i in chosen if is_number(values[i]) and values[i].is_Number and values[i].is_nonzero]
         chosen = (telling or chosen)[:1]
     entries = [_scalar_line(_entry_symbol(step, i), trees[i], style.forms(values[i]), style) for i in chosen]

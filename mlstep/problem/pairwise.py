@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from typing import Any
 
 from mlstep.engine import ONE, ZERO, Num, Sheet, compare, make_table
@@ -63,7 +64,7 @@ def read_pairwise(sheet: Sheet, key: str, given: Any, names: Sequence[str] | Non
         raise ProblemError("The matrix needs one different name for each row.", "Check its header.", key)
     diagonal = ZERO if key == "distances" else ONE
     known = [_entries(key, row, i, n, len(rows[0]) == n, diagonal) for i, row in enumerate(rows)]
-    for i, j in ((i, j) for i in range(n) for j in range(i + 1)):
+    for j, i in combinations_with_replacement(range(n), 2):
         lower, upper, place = known[i].get(j), known[j].get(i), place_of(rows[i])
         pair = f"{labels[i]} to {labels[j]}"
         if lower is None and upper is None:

@@ -111,10 +111,7 @@ class Markdown:
         return self.inline(writing(_latex, [("" if sign == "=" else sign, first), *rest]))
 
     def cell(self, cell: Cell) -> str:
-        if _is_plain(cell.node):
-            text = escape(plain(cell.node))
-        else:
-            text = self.inline(_latex.write(cell.node))
+        text = escape(plain(cell.node)) if _is_plain(cell.node) else self.inline(_latex.write(cell.node))
         text += f" {cell.decimal[0]} {escape(plain(cell.decimal[1]))}" if cell.decimal else ""
         return f"**{text}** \\*" if cell.marked and _is_plain(cell.node) else f"{text} \\*" if cell.marked else text
 

@@ -12,6 +12,7 @@ from mlstep.engine.formula import Node
 from mlstep.engine.notation import plain
 from mlstep.engine.solution import Element, Figure, Given, Marked, Note, Section, Statement, Table, Worked, unmarked
 from mlstep.engine.step import Known, Step, ancestors
+from mlstep.engine.values import is_number
 from mlstep.engine.working import Line
 from mlstep.errors import counted
 from mlstep.render.blocks import Answers, Block, Cell, Grid, Heading, Paragraph, Picture, Working
@@ -23,7 +24,8 @@ Show = Literal["working", "answers", "questions"]
 _MOST_ROWS = 24
 _MOST_PASSES = 4
 _MOST_ALIKE = 12
-_MOST_ANSWERS = 12
+_MOST_ANSWERS = 24
+_MOST_TITLED = 6
 _SEE_THE_REST = "--detail full shows everything."
 
 
@@ -66,8 +68,28 @@ def grid(table: Table, style: Style, whole: bool = True) -> Grid:
         left_out = f"{len(rows) - 12} rows are left out. {_SEE_THE_REST}"
         rows = (*rows[:8], ("…",) * len(table.header), *rows[-4:])
     cells = tuple(tuple(_cell(cell, style, table.decimals) for cell in row) for row in rows)
+    cells = _alike_in_each_column(rows, cells, style)
     legend = table.legend if any(cell.marked for row in cells for cell in row) else ""
     return Grid(table.header, cells, table.title, legend, left_out)
+
+
+def _alike_in_each_column(rows: Any, cells: tuple[tuple[Cell, ...], ...], style: Style) -> tuple[tuple[Cell, ...], ...]:
+    """A fraction among rounded decimals becomes a decimal too, so that the column can be compared."""
+
+    def is_rounded(given: Any) -> bool:
+        cell = unmarked(given)
+        return isinstance(cell, Known) and is_number(cell.value) and not style.brief(cell, decimal=True)[1]
+
+    rounded = [any(map(is_rounded, column)) for column in zip(*rows, strict=True)]
+    return tuple(
+        tuple(
+            Cell(working.comparable(unmarked(given), style), cell.marked)
+            if mixed and "/" in plain(cell.node) and isinstance(unmarked(given), Known) and not cell.decimal
+            else cell
+            for given, cell, mixed in zip(row, shown, rounded, strict=True)
+        )
+        for row, shown in zip(rows, cells, strict=True)
+    )
 
 
 def _cell(given: Any, style: Style, decimals: bool) -> Cell:
@@ -83,18 +105,23 @@ def _cell(given: Any, style: Style, decimals: bool) -> Cell:
 
 
 def step_block(
-    step: Step, style: Style, formula: bool = True, every_entry: bool = False, with_id: bool = False
+    step: Step,
+    style: Style,
+    formula: bool = True,
+    every_entry: bool = False,
+    with_id: bool = False,
+    terse: bool = False,
 ) -> Working:
     rule = working.formula_line(step) if formula else None
-    lines = working.lines(step, style, every_entry)
+    lines = working.lines(step, style, every_entry, terse)
     return Working(
         tuple(lines), rule, step.rule.where if rule else "", step.id if with_id else "", step.axes, step=True
     )
 
 
-def answer_line(step: Step, style: Style) -> Line:
+def answer_line(step: Step, style: Style, titled: bool = True) -> Line:
     line = working.result_line(step, style)
-    return Line(Node("label", text=step.title), line.rights)
+    return Line(Node("label", text=step.title), line.rights) if titled else line
 
 
 @dataclass
@@ -154,7 +181,9 @@ class _Outliner:
         else:
             more = ""
         if steps:
-            lines = tuple(answer_line(step, self.style) for step in steps)
+            titled = len(steps) <= _MOST_TITLED or len({step.rule.name for step in steps}) > 1
+            titled = titled or len({step.symbol for step in steps}) < len(steps)
+            lines = tuple(answer_line(step, self.style, titled) for step in steps)
             yield Answers(
                 tuple(
                     Working((line,), id=s.id * self.view.ids, axes=s.axes) for line, s in zip(lines, steps, strict=True)
@@ -189,7 +218,9 @@ class _Outliner:
         steps = [node for node in section.nodes if isinstance(node, Step)]
         written = self.written_out(steps)
         whole = self.kept is None or (not self.full and self.kept.issuperset(steps))
-        for repeated, group in groupby(section.nodes, lambda node: isinstance(node, Section) and node.repeated):
+        for repeated, group in groupby(
+            self.in_reading_order(section.nodes), lambda node: isinstance(node, Section) and node.repeated
+        ):
             nodes = list(group)
             if repeated and not self.full and len(nodes) > _MOST_PASSES:
                 hidden = [node.title for node in nodes[2:-1] if isinstance(node, Section)]
@@ -206,9 +237,8 @@ class _Outliner:
         elif isinstance(node, Step):
             if node in written:
                 rule = (node.rule.name, node.rule.formula)
-                yield step_block(
-                    node, self.style, rule not in self.formulas_shown, self.view.detail == "full", self.view.ids
-                )
+                first, terse = rule not in self.formulas_shown, self.is_read_off_a_table(node)
+                yield step_block(node, self.style, first, self.view.detail == "full", self.view.ids, terse)
                 self.formulas_shown.add(rule)
         elif isinstance(node, Table):
             if self.holds(node):
@@ -217,6 +247,19 @@ class _Outliner:
             yield Paragraph(working.sentence(node.text, node.values, self.style), "note")
         elif whole and isinstance(node, Figure):
             yield Picture(node.draw, self.style, node.is_plot)
+
+    def is_read_off_a_table(self, node: Element) -> bool:
+        """A choice that is not in a table itself, among candidates that are."""
+        is_choice = isinstance(node, Step) and bool(node.candidates) and node not in self.tabled
+        return is_choice and isinstance(node, Step) and self.tabled.issuperset(node.uses) and bool(node.uses)
+
+    def in_reading_order(self, nodes: Sequence[Element]) -> list[Element]:
+        """A choice is recorded before the table that marks its winner, but reads better after it."""
+        ordered = list(nodes)
+        for i in range(len(nodes) - 1):
+            if isinstance(nodes[i + 1], Table) and self.is_read_off_a_table(nodes[i]):
+                ordered[i : i + 2] = nodes[i + 1], nodes[i]
+        return ordered
 
     def is_a_line(self, step: Step) -> bool:
         if self.kept is not None and step not in self.kept:
@@ -229,11 +272,14 @@ class _Outliner:
         if self.full or self.view.ids:
             return dict.fromkeys(lines)
         examples: dict[tuple[str, str | None], Step] = {}
+        calculated = {name for name, formula in self.formulas_shown if formula}
+        calculated |= {step.rule.name for step in lines if step.formula}
         for step in lines:
             rule = (step.rule.name, step.rule.formula)
-            if step in self.tabled and rule not in self.formulas_shown:
-                if rule not in examples or (_is_trivial(examples[rule]) and not _is_trivial(step)):
-                    examples[rule] = step
+            has_working = step.formula or (step.because and step.rule.name not in calculated)
+            better = rule not in examples or (_is_trivial(examples[rule]) and not _is_trivial(step))
+            if step in self.tabled and rule not in self.formulas_shown and has_working and better:
+                examples[rule] = step
         untabled = [step for step in lines if step not in self.tabled]
         totals, seen = Counter(step.rule.name for step in untabled), Counter[str]()
         kept = list(examples.values())

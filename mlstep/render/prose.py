@@ -26,7 +26,7 @@ class Prose:
         """Join pieces with spaces, breaking lines between them; inside one only if it cannot fit a line."""
         lines: list[str] = []
         room = max(self.width - cell_len(rest), 10)
-        for piece in (part for piece in pieces for part in broken(piece, room)):
+        for piece in [part for whole in pieces for part in broken(whole, room)]:
             if lines and cell_len(lines[-1]) + 1 + cell_len(piece) <= self.width:
                 lines[-1] += f" {piece}"
             else:
@@ -34,12 +34,28 @@ class Prose:
         return [Text(line, style) for line in lines]
 
 
+def _split_outside_brackets(pattern: str, text: str) -> list[str]:
+    """Split at those matches that are inside the fewest brackets."""
+    depths = [0]
+    for i, character in enumerate(text):
+        opens = character in "([{" or (
+            character == "|" and text[i - 1 : i] in ("", " ", "(", "·") and text[i + 1 : i + 2] != " "
+        )
+        depths.append(
+            depths[-1] + opens - (character in ")]}" or (character == "|" and not opens and text[i - 1] != " "))
+        )
+    matches = [match for match in re.finditer(pattern, text) if 0 < match.start() < len(text)]
+    least = min((depths[match.start()] for match in matches), default=0)
+    edges = [0, *(edge for match in matches if depths[match.start()] == least for edge in match.span()), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
 def broken(text: str, room: int) -> list[str]:
     """Text in pieces that fit: broken before + and -, else at spaces, else after a product's dot; never in a number."""
     if cell_len(text) <= room:
         return [text]
-    for pattern, glue in ((r" (?=[-+] )", " "), (r" (?=[/·*] )|(?<=,) ", " "), (" ", " "), (r"(?<=[·*/(])", "")):
-        parts = [part for part in re.split(pattern, text) if part]
+    for pattern, glue in ((r" (?=[-+] )|(?<=,) | (?=[/·*] )", " "), (" ", " "), (r"(?<=[·*/(])", "")):
+        parts = _split_outside_brackets(pattern, text)
         if len(parts) > 1:
             lines = [parts[0]]
             for part in parts[1:]:

@@ -1,5 +1,6 @@
 """Blocks as lines for a terminal. Users' text goes into `Text` objects and so is never read as markup."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from mlstep.render.prose import Prose, broken
 
 _INDENT = "  "
 _GAP = 2
-_PARAGRAPH_STYLES = {"why": "italic", "conventions": "dim", "aside": "dim"}
+_PARAGRAPH_STYLES = {"why": "italic", "aside": "dim"}
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ class Terminal(Prose):
         match block:
             case Heading():
                 yield from self.heading(block)
+            case Paragraph(text, "conventions"):
+                yield from self.fill(re.split("(?<=;) ", self.clean(f"Conventions: {text}")), "dim", "", _INDENT)
             case Paragraph(text, role):
-                text = f"Conventions: {text}" if role == "conventions" else text
                 for piece in text.split("\n") if role == "question" else [text]:
                     yield from self.wrap(piece, _PARAGRAPH_STYLES.get(role, ""))
             case Working():
@@ -53,9 +55,22 @@ class Terminal(Prose):
                 yield from self.picture(block)
             case Answers(results, remark):
                 yield Text(self.clean("══ Answer ").ljust(self.width, self.clean("═")), "bold green")
-                for result in results:
-                    yield from self.working(result, "bold", colon=True)
+                yield from self.answers(results)
                 yield from self.wrap(remark, "dim", _INDENT)
+
+    def answers(self, results: Sequence[Working]) -> list[Text]:
+        """One a line, or in columns if there are many short ones."""
+        lines = [
+            line for result in results for line in self.working(result, "bold", result.lines[0].left.op == "label")
+        ]
+        width = max(line.cell_len for line in lines) + _GAP
+        across = self.width // width if len(lines) == len(results) > 6 else 1
+        padded = [line.plain + " " * (width - line.cell_len) for line in lines]
+        return (
+            [Text("".join(padded[i : i + across]).rstrip(), "bold") for i in range(0, len(lines), across)]
+            if across > 1
+            else lines
+        )
 
     def heading(self, heading: Heading) -> Iterator[Text]:
         if heading.level == 0:
@@ -84,7 +99,7 @@ class Terminal(Prose):
     def equation(self, line: Line, style: str, colon: bool = False) -> list[Text]:
         left = self.math(line.left)
         rights = [self.clean(f"{sign} {plain(node)}") for sign, node in line.rights]
-        if colon and rights:
+        if colon and rights and line.rights[0][0] == "=":
             left, rights[0] = f"{left}:", rights[0].removeprefix("= ")
         # Continued lines start under the first sign, unless that would leave them little room.
         under = len(_INDENT) + cell_len(left) + 1
@@ -226,6 +241,6 @@ def _stands_apart(previous: Block, block: Block) -> bool:
         return previous.level == 0 and not (isinstance(block, Paragraph) and block.role == "aside")
     if isinstance(previous, Working) and isinstance(block, Working):
         return block.formula is not None or any(
-            node.op == "matrix" for line in previous.lines for _, node in line.rights
+            node.op == "matrix" for line in (*previous.lines, block.lines[0]) for _, node in line.rights
         )
     return True

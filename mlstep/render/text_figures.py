@@ -1,5 +1,6 @@
 """Trees, dendrograms and plots drawn with characters."""
 
+import itertools
 from collections.abc import Callable, Iterator
 
 from rich.cells import cell_len
@@ -41,7 +42,7 @@ def dendrogram(root: Dendrogram, style: Style, room: int, clean: Callable[[str],
         return 0 if height is None else 1 + round(abs(height - base) * scale)
 
     def stroke(cells: list[tuple[int, int]], forward: str, back: str) -> None:
-        for a, b in zip(cells, cells[1:], strict=False):
+        for a, b in itertools.pairwise(cells):
             strokes.setdefault(a, set()).add(forward)
             strokes.setdefault(b, set()).add(back)
 

@@ -1,5 +1,6 @@
 """Reading what a student typed, keeping how many digits they gave."""
 
+import itertools
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ def split(text: str) -> list[str]:
     if any(text[i] == ";" for i in marks):
         marks = [i for i in marks if text[i] == ";"]
     cuts = [-1, *(marks or spaces), len(text)]
-    return [piece for a, b in zip(cuts, cuts[1:], strict=False) if (piece := text[a + 1 : b].strip())]
+    return [piece for a, b in itertools.pairwise(cuts) if (piece := text[a + 1 : b].strip())]
 
 
 def unwrapped(text: str) -> str:
@@ -85,9 +86,9 @@ def unwrapped(text: str) -> str:
 
 def entries(text: str, depth: int = 0) -> list[str]:
     """Every entry of a vector or matrix, however it is bracketed."""
-    if scaled := re.fullmatch(r"([(\[].*,.*[)\]])\s*/([^,;]+)", text):
-        if unwrapped(scaled[1]) != scaled[1]:
-            return [f"({entry})/({scaled[2]})" for entry in entries(scaled[1], depth + 1)]
+    scaled = re.fullmatch(r"([(\[][^,]*,.*[)\]])\s*/([^,;]+)", text)
+    if scaled and depth < 4 and unwrapped(scaled[1]) != scaled[1]:
+        return [f"({entry})/({scaled[2]})" for entry in entries(scaled[1], depth + 1)]
     pieces = split(unwrapped(text))
     nested = [
         depth < 4 and piece != text and (piece[0] in "[{" or re.search("[,;]", piece) or ";" in text)

@@ -278,7 +278,7 @@ def averages(
             weighted[measure] = at.step(WEIGHTED.but(minor=minor), score=score, size=sizes)
         rows = [[name, *found.values()] for name, found in (("macro", macro), ("micro", micro), ("weighted", weighted))]
         sheet.table(["average", "precision", "recall", "F"], rows, decimals=True)
-        naming = Rule("macro[f_of_means]", "F(macro P, macro R)", None, "F of the macro averages", minor=minor)
+        naming = Rule("macro[f_of_means]", "F(macro P, macro R)", None, "F of the macro averages", minor=True)
         other = f_score(sheet, problem, naming, macro["precision"], macro["recall"])
         sheet.note("Some courses take macro F to be the F of the macro precision and recall, {f}.", f=other)
     return list(macro.values())

@@ -106,7 +106,7 @@ class Grower:
         title = "The root" if name == "root" else f"The node {name.replace('&', ' & ')}"
         why = "Try each feature, and split on the one that leaves the branches purest."
         with sheet.section(f"{title} ({_rows(rows)})", why, repeated=len(scorer.data.rows) > 30):
-            group = group or scorer.group(at.at(group=name, name=name), rows)
+            group = group or scorer.group(at.at(group=name, rows=name), rows)
             if because := self.why_stop(group, depth):
                 return self.leaf(sheet, name, group, because)
             features: Sequence[str] = self.varying(rows)
@@ -127,7 +127,7 @@ class Grower:
                     branch.rows,
                     branch.summary,
                     sheet.found(
-                        copied, branch.impurity, uses=winner, group=child, name=child, because="from the table above"
+                        copied, branch.impurity, uses=winner, group=child, rows=child, because="from the table above"
                     ),
                 )
                 because = self.why_stop(own, depth + 1)

@@ -15,17 +15,17 @@ from mlstep.solvers.shared import impurity
 
 MOST_VALUES_TO_GROUP = 8
 
-COUNTS = Rule("counts[{group}]", "counts({name})", None, "Class counts in {name}", minor=True)
+COUNTS = Rule("counts[{group}]", "counts({rows})", None, "Class counts in {rows}", minor=True)
 MEAN = Rule(
-    "mean[{group}]", "mean({name})", "sum(y) / n", "Mean target in {name}", idea="Average the targets of these rows."
+    "mean[{group}]", "mean({rows})", "sum(y) / n", "Mean target in {rows}", idea="Average the targets of these rows."
 )
-ENTROPY = Rule("entropy[{group}]", "H({name})", None, "Entropy of {name}")
-IMPURITY = Rule("impurity[{group}]", "I({name})", None, "Impurity of {name}")
+ENTROPY = Rule("entropy[{group}]", "H({rows})", None, "Entropy of {rows}")
+IMPURITY = Rule("impurity[{group}]", "I({rows})", None, "Impurity of {rows}")
 SSE = Rule(
     "impurity[{group}]",
-    "SSE({name})",
+    "SSE({rows})",
     "sum((y - mean)^2)",
-    "Sum of squared errors in {name}",
+    "Sum of squared errors in {rows}",
     idea="Add the squared distances of the targets from their mean.",
     slips=[Slip("mean-for-sum", "sum((y - mean)^2) / n", "You averaged the squared errors. Just add them.")],
 )
@@ -33,29 +33,32 @@ MIDPOINT = Rule(
     "midpoint[{node},{feature},{i}]", "cut", "(a + b) / 2", "Midpoint {i} of {feature} at {node}", minor=True
 )
 MEAN_INFO = Rule(
-    id="mean_info[{node},{way}]",
-    symbol="mean info({way})",
-    title="Mean information of {way} at {node}",
+    id="mean_info[{node},{split}]",
+    symbol="mean info({split})",
+    title="Mean information of {split} at {node}",
     **impurity.MEAN_INFO,
 )
-WEIGHTED = MEAN_INFO.but(symbol="weighted({way})", title="Weighted impurity of {way} at {node}").using(H="I")
+WEIGHTED = MEAN_INFO.but(symbol="weighted({split})", title="Weighted impurity of {split} at {node}").using(H="I")
 TOTAL_SSE = MEAN_INFO.but(
-    symbol="total({way})",
-    title="Total squared error of {way} at {node}",
+    symbol="total({split})",
+    title="Total squared error of {split} at {node}",
     formula="sum(SSE)",
     idea="Add the branches' squared errors.",
     slips=[Slip("unweighted-mean", "mean(SSE)", "You averaged the branches' squared errors. Add them.")],
 )
-GAIN = Rule(id="gain[{node},{way}]", symbol="gain({way})", title="Gain of {way} at {node}", **impurity.GAIN)
+GAIN = Rule(id="gain[{node},{split}]", symbol="gain({split})", title="Gain of {split} at {node}", **impurity.GAIN)
 SPLIT_INFO = Rule(
-    "split_info[{node},{way}]",
-    "split info({way})",
+    "split_info[{node},{split}]",
+    "split info({split})",
     None,
-    "Split information of {way} at {node}",
+    "Split information of {split} at {node}",
     idea=impurity.SPLIT_INFO_IDEA,
 )
 GAIN_RATIO = Rule(
-    id="gain_ratio[{node},{way}]", symbol="ratio({way})", title="Gain ratio of {way} at {node}", **impurity.GAIN_RATIO
+    id="gain_ratio[{node},{split}]",
+    symbol="ratio({split})",
+    title="Gain ratio of {split} at {node}",
+    **impurity.GAIN_RATIO,
 )
 BEST_WAY = Rule(
     "best_way[{node},{feature}]",
@@ -166,10 +169,10 @@ class Scorer:
         self, sheet: Sheet, node: str, parent: Group, tests: Sequence[Test], way: str, minor: bool = False
     ) -> Split:
         branches = {
-            test: self.group(sheet.at(group=f"{node},{test}", name=test), list(filter(test.passes, parent.rows)), minor)
+            test: self.group(sheet.at(group=f"{node},{test}", rows=test), list(filter(test.passes, parent.rows)), minor)
             for test in tests
         }
-        return self.scored(sheet.at(way=way), parent, branches)
+        return self.scored(sheet.at(split=way), parent, branches)
 
     def scored(self, sheet: Sheet, parent: Group, branches: dict[Test, Group], minor: bool = False) -> Split:
         parts = [group.impurity for group in branches.values()]
@@ -206,7 +209,7 @@ class Scorer:
                 title=f"Ways to split {feature}",
                 legend="the best",
             )
-            best = self.scored(sheet.at(way=feature), parent, splits[winner.value].branches, minor=True)
+            best = self.scored(sheet.at(split=feature), parent, splits[winner.value].branches, minor=True)
         if feature in self.data.numeric:
             cut = next(iter(best.branches)).against
             sheet.found(
@@ -216,7 +219,7 @@ class Scorer:
                 feature=feature,
                 because="the best midpoint",
             )
-        return self.with_ratio(sheet.at(way=feature), best) if self.by_entropy else best
+        return self.with_ratio(sheet.at(split=feature), best) if self.by_entropy else best
 
     def with_ratio(self, sheet: Sheet, split: Split) -> Split:
         minor = self.criterion != "gain-ratio"

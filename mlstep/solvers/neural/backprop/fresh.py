@@ -1,3 +1,4 @@
+import itertools
 from random import Random
 from typing import Any
 
@@ -13,7 +14,7 @@ def propose(rng: Random, level: Level) -> dict[str, Any]:
             "bias": [tenths(rng, -5, 5) for _ in range(units)],
             "activation": "sigmoid",
         }
-        for inputs, units in zip(sizes, sizes[1:], strict=False)
+        for inputs, units in itertools.pairwise(sizes)
     ]
     return {
         "title": story.title,

@@ -1,3 +1,4 @@
+import itertools
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -25,7 +26,7 @@ class Problem(TableProblem):
 
 
 MEAN = Rule("mean", "μ", "sum_rows(x) / n", "Mean", idea="Average each column.")
-CENTRED = Rule("centred[{row}]", "x({row}) - μ", "x - mu", "Row {row}, centred", idea="Take the mean from the row.")
+CENTRED = Rule("centred[{row}]", "centred({row})", "x - mu", "Row {row}, centred", idea="Take the mean from the row.")
 COVARIANCE = Rule(
     "covariance",
     "S",
@@ -143,7 +144,7 @@ def eigenvalues(sheet: Sheet, s: Step) -> tuple[list[Step], list[Any]]:
         ]
     if compare(pairs[-1][0], ZERO) < 0:
         sheet.warn("An eigenvalue is negative, so no data has this covariance matrix. Check its entries.")
-    if any(equal(a.value, b.value) for a, b in zip(values, values[1:], strict=False)):
+    if any(equal(a.value, b.value) for a, b in itertools.pairwise(values)):
         sheet.note("Two eigenvalues are equal, so any pair of their eigenvectors at right angles would do.")
     return values, [vector for _, vector in pairs]
 
