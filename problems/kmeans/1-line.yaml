@@ -1,0 +1,12 @@
+solver: kmeans
+title: Five houses along a road
+question: Place two bus stops by k-means, starting at houses A and B.
+data: |
+  ID  km
+  A   1
+  B   3
+  C   5
+  D   12
+  E   16
+centroids: [A, B]
+metric: manhattan

@@ -1,0 +1,12 @@
+solver: perceptron
+title: Labels of +1 and -1, until it converges
+question: Start from zeros, and add y times x whenever y·z is not above 0. Then classify (2, 2).
+data: |
+  ID  x1  x2  y
+  A   2   1   1
+  B   0   2   -1
+  C   3   2   1
+  D   1   3   -1
+query: [2, 2]
+rule: label
+at_zero: mistake
