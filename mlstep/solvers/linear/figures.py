@@ -1,0 +1,46 @@
+"""Pictures of linear models: the fitted curve, or the boundaries between classes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mlstep.engine import Sheet, compare, value_of
+from mlstep.engine.figures import Curve, Plot, Points, floats
+from mlstep.engine.values import flatten
+from mlstep.problem import Dataset
+from mlstep.solvers.linear.descent import is_finite
+from mlstep.solvers.shared import plots
+from mlstep.solvers.shared.weights import Inputs
+
+
+def can_draw(data: Dataset, weights: Any) -> bool:
+    modest = is_finite(weights) and all(compare(abs(w), 10**50) < 0 for w in flatten(value_of(weights)))
+    return bool(data.rows) and plots.is_drawable(data) and modest
+
+
+def bias_and_slopes(inputs: Inputs, weights: Any) -> tuple[Any, Any]:
+    w = value_of(weights)
+    return (w[0] * int(inputs.bias_input), w[1:]) if inputs.has_bias else (0, w)
+
+
+def plot_means(
+    sheet: Sheet, data: Dataset, inputs: Inputs, weights: Any, mean: Callable[[float], float] = float
+) -> None:
+    """The target against a single feature, with the curve of `mean(z)`."""
+
+    def draw() -> Plot:
+        bias, (slope,) = floats(bias_and_slopes(inputs, weights))
+        rows = [floats((*data.vector(row), row.number(data.target))) for row in data.rows]
+        asked = [floats(data.vector(query))[0] for query in data.queries]
+        xs = [*asked, *(x for x, _ in rows)]
+        along = [min(xs) + (max(xs) - min(xs)) * i / 40 for i in range(41)]
+        layers: list[Points | Curve] = [
+            Points("rows", rows, [row.name for row in data.rows]),
+            Curve("fit", [(x, mean(bias + slope * x)) for x in along]),
+        ]
+        if asked:
+            at = [(x, mean(bias + slope * x)) for x in asked]
+            layers.append(Points("query", at, [query.name for query in data.queries], special=True))
+        return Plot("The fit", data.features[0], data.target, layers)
+
+    if len(data.features) == 1 and can_draw(data, weights):
+        sheet.plot(draw)

@@ -1,0 +1,174 @@
+"""Choosing the method, predicting, and measuring the fit."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step
+from mlstep.problem import Dataset, Row, setting
+from mlstep.solvers.linear.collinear import collinearity
+from mlstep.solvers.linear.descent import DescentKeys, Run, Schedule, descend, is_finite, read_schedule, review
+from mlstep.solvers.linear.families import RESIDUAL, Z, squared_error
+from mlstep.solvers.linear.figures import plot_means
+from mlstep.solvers.linear.linreg.lasso import coordinate_descent
+from mlstep.solvers.linear.linreg.normal import normal_equations
+from mlstep.solvers.linear.objective import Example, Objective
+from mlstep.solvers.shared.learner import MSE, PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.weights import Inputs, WeightKeys, read_rows_or_queries
+
+
+class Problem(DescentKeys, WeightKeys, LearnerProblem):
+    method: Literal["normal", "gradient"] | None = setting(
+        None, "How to fit: gradient if 'rate' is given, else normal."
+    )
+    loss: Literal["mse", "half-mse", "sse", "half-sse"] | None = setting(
+        None, "What is minimised: mse, but sse with a penalty and no rate."
+    )
+
+    def regresses(self, data: Dataset) -> bool:
+        return True
+
+
+BEFORE = PREDICTION.but(title="Prediction for {query} before training", minor=True)
+SSE = Rule("sse", "SSE", "sum(r^2)", "Sum of squared residuals", idea="Square the residuals and add them.")
+MEAN_SQUARE = MSE.but(
+    formula="SSE / N",
+    slips=[Slip("sum-for-mean", "SSE", "That is the sum of the squared residuals. Divide it by {N}.")],
+)
+RMSE = Rule(
+    "rmse",
+    "RMSE",
+    "sqrt(MSE)",
+    "Root mean squared error",
+    idea="Take the root of the MSE, to get back to the target's units.",
+    slips=[Slip("root-forgotten", "MSE", "That is the MSE. Take its square root.")],
+)
+MAE = Rule(
+    "mae",
+    "MAE",
+    "sum(abs(r)) / N",
+    "Mean absolute error",
+    idea="Average the residuals' sizes, ignoring their signs.",
+    slips=[Slip("signs-kept", "sum(r) / N", "You let the residuals cancel. Drop their signs first.")],
+)
+TARGET_MEAN = Rule("target_mean", "m", "sum(y) / N", "Mean of the target", minor=True)
+SST = Rule(
+    "sst",
+    "SST",
+    "sum((y - m)^2)",
+    "Total sum of squares",
+    idea="Add the squared distances of the targets from their mean.",
+    where="m is the mean of y",
+)
+R2 = Rule(
+    "r2",
+    "R^2",
+    "1 - SSE / SST",
+    "R squared",
+    idea="R² is the share of the target's spread that the model explains.",
+    slips=[Slip("unexplained-share", "SSE / SST", "That is the share left unexplained. Take it from 1.")],
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    data: Dataset
+    objective: Objective
+    weights: Any
+    run: Run | None = None  # of gradient descent
+
+    def predict(self, sheet: Sheet, query: Row, naming: Rule = PREDICTION) -> Step:
+        rule = Z.named_like(naming)
+        x = self.objective.inputs.of(self.data.vector(query))
+        return sheet.step(rule, query=query.name, x=x, **self.objective.weights(self.weights))
+
+
+def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Line:
+    inputs = Inputs(data.features, problem.bias_input)
+    if not data.rows:
+        objective = Objective(squared_error("mse"), inputs, ())
+        return Line(data, objective, descend(sheet, objective, inputs.start(problem), Schedule(0)).weights)
+    method = problem.method or ("gradient" if problem.rate else "normal")
+    loss = problem.loss or ("sse" if (problem.l1 or problem.l2) and not problem.was_given("rate") else "mse")
+    targets = [row.number(data.target) for row in data.rows]
+    examples = [Example(row.name, inputs.of(data.vector(row)), y, y) for row, y in zip(data.rows, targets, strict=True)]
+    objective = Objective(squared_error(loss), inputs, examples, problem.l2, problem.l1)
+    sheet.convention("method", "coordinate descent" if method == "normal" and problem.l1 else method)
+    sheet.convention("loss", loss)
+    if method == "gradient":
+        run = descend(sheet, objective, inputs.start(problem), read_schedule(sheet, problem, epochs=1))
+        return Line(data, objective, run.weights, run)
+    weights = (coordinate_descent if problem.l1 else normal_equations)(sheet, objective)
+    if sheet.folded and not is_finite(weights):
+        sheet.warn(f"A nested linear regression has no single solution. {collinearity(inputs, objective.X)}")
+    return Line(data, objective, weights)
+
+
+def residuals(sheet: Sheet, model: Line) -> list[Step]:
+    lines, weights = [], model.objective.weights(model.weights)
+    for example in model.objective.examples:
+        at = sheet.at(turn=example.name, row=example.name, when=f"for row {example.name}")
+        fitted = at.step(model.objective.family.forward["z"].but(id="fitted[{turn}]"), x=example.x, **weights)
+        lines.append([example.name, example.y, fitted, at.step(RESIDUAL, y=example.y, fitted=fitted)])
+    sheet.table(["row", "y", "fitted", "r"], lines)
+    return [line[-1] for line in lines]
+
+
+def measure(sheet: Sheet, model: Line, r: list[Step]) -> list[Step]:
+    y, n = [example.y for example in model.objective.examples], len(r)
+
+    def step(rule: Rule, **inputs: Any) -> Step:
+        # After a step or two of descent, the loss is what matters.
+        return sheet.step(rule.but(minor=rule.minor or bool(model.run)), N=n, **inputs)
+
+    sse = step(SSE, r=r)
+    mse = step(MEAN_SQUARE, SSE=sse)
+    found = [mse, step(RMSE, MSE=mse), step(MAE, r=r)]
+    found.append(step(R2, SSE=sse, SST=step(SST, y=y, m=step(TARGET_MEAN, y=y))))
+    if model.run:
+        sheet.table(["MSE", "RMSE", "MAE", "R^2"], [found])
+    elif model.objective.penalties:
+        model.objective.loss(sheet.at(turn="final", when="at the minimum"), model.weights, {"r": r}, minor=True)
+    if found[-1].value is UNDEFINED:
+        sheet.note("The target never varies, so there is no spread to explain and R² is undefined.")
+    return found
+
+
+def say_if_collinear(sheet: Sheet, model: Line) -> None:
+    objective = model.objective
+    if cause := collinearity(objective.inputs, objective.X):
+        if objective.l2:
+            outcome = "Least squares alone would have many solutions; the ridge penalty picks one."
+        elif objective.l1:
+            outcome = "Other weights may do just as well; which the lasso finds can depend on the column order."
+        elif model.run:
+            outcome = "Many weight vectors fit equally well, and where descent ends depends on where it starts."
+        else:
+            outcome = "So X'X has no inverse, and many weight vectors fit equally well. Drop a column, or add 'l2'."
+        sheet.note("{cause} {outcome}", cause=cause, outcome=outcome)
+
+
+def solve(sheet: Sheet, problem: Problem) -> None:
+    data = read_rows_or_queries(sheet, problem)
+    model = fit(sheet, problem, data)
+    objective, run = model.objective, model.run
+    if data.rows:
+        kind = "a linear model" if not objective.penalties else "a penalised linear model"
+        goal = f"Fit {kind} for {data.target}" + (" by gradient descent" if run else "")
+        sheet.question(goal + (", and predict each query." if data.queries else "."))
+        sheet.answer(model.weights)
+        say_if_collinear(sheet, model)
+    sheet.question("Predict each query with these weights.")
+    if run:
+        sheet.answer(*review(sheet, run)[-1:])
+    if data.rows and is_finite(model.weights):
+        with sheet.section(
+            "How well it fits", "The residuals are what the model gets wrong; each measure sums them up."
+        ):
+            found = measure(sheet, model, run.final_rows["r"] if run else residuals(sheet, model))
+            sheet.answer(*([] if run else found))
+    if run and run.losses and problem.was_given("weights"):
+        start = Line(data, objective, objective.inputs.start(problem))
+        for query in data.queries:
+            start.predict(sheet.within("before"), query, BEFORE)
+    predict_queries(sheet, model, data, "A prediction is the weighted sum of the query's inputs.", regress=True)
+    plot_means(sheet, data, objective.inputs, model.weights)
