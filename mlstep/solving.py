@@ -90,10 +90,12 @@ def _part_sources(source: Source) -> Iterator[tuple[str, Source]]:
             yield name, replace(source, keys=shared).with_keys(keys or {}).with_keys(source.options)
 
 
-def run(exercise: Exercise, progress: Callable[[int, int | None], None] | None = None) -> Worked:
+def run(
+    exercise: Exercise, progress: Callable[[int, int | None], None] | None = None, slip: str | None = None
+) -> Worked:
     source = exercise.source
     solution = _begin(exercise)
-    record = Record(solution, progress=progress)
+    record = Record(solution, Overrides(slip=slip), progress)
     unused = []
     for part in exercise.parts:
         part.problem.forget_reads()

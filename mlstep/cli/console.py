@@ -1,16 +1,22 @@
 """Printing: results to standard output; errors, warnings and progress to standard error."""
 
 import os
+import shlex
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
 from mlstep.errors import ProblemError
 from mlstep.render.prose import Prose
+
+if TYPE_CHECKING:
+    from mlstep.revision.store import Store
 
 _WIDEST = 120
 _PATIENCE = 1.0  # seconds before a progress bar appears
@@ -75,3 +81,28 @@ def progress_bar(what: str) -> Iterator[Callable[[int, int | None], None]]:
     finally:
         for bar in bars:
             bar.stop()
+
+
+def command_line(*words: str) -> str:
+    """A command to copy; by default the one that was run, as it would be run again."""
+    typed = words or [word for word in sys.argv[1:] if word != "--restart"]
+    return " ".join(
+        ["mlstep", *(subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word) for word in typed)]
+    )
+
+
+def show_command(command: str, lead: str = "") -> None:
+    """Never wrapped, so that it can be copied."""
+    show([Text(lead + Prose(*screen()).clean(command), "cyan")])
+
+
+def open_store(required: bool = False) -> "Store":
+    """Saved progress. If it is damaged or too new, that is an error only where it is `required`."""
+    from mlstep.revision.store import Store
+
+    def complain(text: str, fatal: bool) -> None:
+        if required and fatal:
+            raise ProblemError(text, "The file is left as it is.")
+        warn([f"{text} It is left as it is, and progress is not saved."])
+
+    return Store(complain)

@@ -48,6 +48,7 @@ FlavourOption = Annotated[
 ]
 LevelOption = Annotated[Level, typer.Option(case_sensitive=False, help="How hard fresh problems are.")]
 ReportOption = Annotated[Report, typer.Option("--format", case_sensitive=False, help="json is for scripts.")]
+Topics = Annotated[list[str] | None, typer.Option("--topics", metavar="A,B", help="Topics or solvers to keep to.")]
 Seed = Annotated[int | None, typer.Option(min=0, metavar="N", help="The same seed gives the same problems.")]
 
 

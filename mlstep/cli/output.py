@@ -7,6 +7,8 @@ from pathlib import Path
 
 from mlstep.errors import Place, ProblemError
 
+DOCUMENT_FORMATS = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".pdf": "pdf"}
+
 
 def refuse_inputs(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
     sources = list(inputs)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from mlstep import catalogue
 from mlstep.cli.console import progress_bar, warn
 from mlstep.engine import Worked
+from mlstep.errors import ProblemError, suggest
 from mlstep.problem.keys import canonical_key
 from mlstep.problem.source import Source, from_file
 from mlstep.solving import Exercise, load, run
@@ -25,8 +26,12 @@ def open_exercise(file: str | None, keys: Mapping[str, str], solver: str | None 
     return load(source.with_options(keys), solver)
 
 
-def solved(exercise: Exercise) -> Worked:
+def solved(exercise: Exercise, slip: str | None = None) -> Worked:
     with progress_bar("Solving") as report:
-        solution = run(exercise, report)
+        solution = run(exercise, report, slip)
+    if slip and slip not in solution.slips:
+        raise ProblemError(f"No slip called '{slip}' can be made here.", suggest(slip, solution.slips))
+    if slip:
+        solution.title += f" (worked wrongly on purpose: {slip})"
     warn(solution.warnings)
     return solution

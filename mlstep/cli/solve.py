@@ -22,16 +22,13 @@ from mlstep.cli.options import (
     split_words,
     words_argument,
 )
-from mlstep.cli.output import write_files
+from mlstep.cli.output import DOCUMENT_FORMATS, write_files
 
 
 class Format(StrEnum):
     text = "text"
     md = "md"
     json = "json"
-
-
-_ENDINGS = {".md": "md", ".markdown": "md", ".json": "json", ".html": "html", ".htm": "html", ".pdf": "pdf"}
 
 
 def command(
@@ -53,6 +50,9 @@ def command(
         str | None, typer.Option(metavar="KEY[=A,B]", help="The answers side by side for each value of a key.")
     ] = None,
     plot: Annotated[bool, typer.Option("--plot", help="Draw plots in the terminal too.")] = False,
+    slip: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Work it wrongly, with a slip that 'why' named.")
+    ] = None,
     flavour: FlavourOption = Flavour.plain,
 ) -> None:
     """Work a problem with the solver that its file names. Every key is also an option, which beats the file."""
@@ -68,8 +68,10 @@ def work(solver: str | None, declared: Mapping[str, str], **given: Any) -> None:
     exercise = open_exercise(next(iter(files), None), {**declared, **keys}, solver)
     view = View(given["detail"].value, given["only"] or (), given["ids"], given["digits"])
     out = given["out"]
-    format_ = given["format_"] or (_ENDINGS.get(out.suffix.lower(), "text") if out else "text")
-    solution = solved(exercise)
+    format_ = given["format_"] or (
+        {".json": "json", **DOCUMENT_FORMATS}.get(out.suffix.lower(), "text") if out else "text"
+    )
+    solution = solved(exercise, given["slip"])
     if given["compare"]:
         from mlstep.cli.compare import comparison
 

@@ -31,6 +31,11 @@ class Table:
     decimals: bool = False  # a decimal beside each fraction, where cells are to be compared
     worked: bool = False  # its steps are each written out too, not just the first of each rule
 
+    @property
+    def is_given(self) -> bool:
+        """Whether nothing in it is worked out. Folds, draws and starting points are part of the question."""
+        return all(not s.formula and not s.uses and s.rule.minor for row in self.steps_by_row() for s in row)
+
     def steps_by_row(self) -> list[list[Step]]:
         return [list(dict.fromkeys(steps_in(tuple(map(unmarked, row))))) for row in self.rows]
 

@@ -53,6 +53,10 @@ class Grid:
     legend: str = ""
     remark: str = ""
 
+    @property
+    def footnote(self) -> str:
+        return f"{self.legend and f'* {self.legend}. '}{self.remark}".strip()
+
     def is_numeric(self, column: int) -> bool:
         nodes = [row[column].node for row in self.rows if row[column].node.text not in ("…", "?")]
         nodes = [node for node in nodes if node != Node("label")]

@@ -15,10 +15,17 @@ class Box(NamedTuple):
     bottom: float
     top: float
 
+    def widened_to(self, ratio: float) -> "Box":
+        """The smallest box round this one whose width is `ratio` times its height."""
+        half = max(self.right - self.left, (self.top - self.bottom) * ratio) / 2
+        x, y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
+        return Box(x - half, x + half, y - half / ratio, y + half / ratio)
+
 
 class Join(NamedTuple):
     node: Dendrogram
     children: list[tuple[float, float | None]]  # each one's position among the leaves, and its height unless a leaf
+    stem: float  # its own position among the leaves
 
 
 def node_text(node: Tree, style: Style) -> str:
@@ -27,7 +34,10 @@ def node_text(node: Tree, style: Style) -> str:
 
 
 def dendrogram_layout(root: Dendrogram) -> tuple[list[str], list[Join]]:
-    """The leaves in drawing order, and the joins with the root last."""
+    """The leaves in drawing order, and the joins with the root last.
+
+    A join's stem leaves from the gap after its first child's leaves, so each join has a gap to itself.
+    """
     leaves: list[str] = []
     joins: list[Join] = []
 
@@ -35,9 +45,10 @@ def dendrogram_layout(root: Dendrogram) -> tuple[list[str], list[Join]]:
         if not node.children:
             leaves.append(node.name)
             return len(leaves) - 1, None
-        children = [place(child) for child in node.children]
-        joins.append(Join(node, children))
-        return round(children[0][0] + children[-1][0]) / 2, floats(node.height)
+        first = place(node.children[0])
+        stem = len(leaves) - 0.5
+        joins.append(Join(node, [first, *map(place, node.children[1:])], stem))
+        return stem, floats(node.height)
 
     place(root)
     return leaves, joins

@@ -8,13 +8,13 @@ from typing import Literal
 from rich.cells import cell_len
 
 from mlstep.engine.figures import Drawing
-from mlstep.engine.formula import Node, walk
+from mlstep.engine.formula import walk
 from mlstep.engine.notation import plain
 from mlstep.engine.working import Line
 from mlstep.render.blocks import Answers, Block, Cell, Contents, Grid, Heading, Paragraph, Picture, Working
 from mlstep.render.glyphs import printable
 from mlstep.render.latex import Latex
-from mlstep.render.paged import for_page, rows_of, writing
+from mlstep.render.paged import for_page, is_plain, rows_of, writing
 from mlstep.render.terminal import Terminal
 
 Flavour = Literal["plain", "github"]
@@ -75,7 +75,7 @@ class Markdown:
     def working(self, block: Working) -> Iterator[str]:
         yield f"*Step {escape(block.id)}*" if block.id else ""
         lines = [*([block.formula] if block.formula else []), *block.lines]
-        if not block.step and len(lines) == 1 and _is_plain(lines[0].rights[-1][1]):
+        if not block.step and len(lines) == 1 and is_plain(lines[0].rights[-1][1]):
             yield escape(str(lines[0]))
             return
         rows = [
@@ -99,21 +99,21 @@ class Markdown:
             else:
                 items.append(
                     f"- {escape(plain(line.left))}: **{self.value(line)}**"
-                    if _is_plain(line.rights[-1][1]) and len(line.rights) == 1
+                    if is_plain(line.rights[-1][1]) and len(line.rights) == 1
                     else f"- {escape(plain(line.left))}: {self.value(line)}"
                 )
         yield "\n".join(items)
 
     def value(self, line: Line) -> str:
         (sign, first), *rest = line.rights
-        if not rest and _is_plain(first):
+        if not rest and is_plain(first):
             return escape(("" if sign == "=" else f"{sign} ") + plain(first))
         return self.inline(writing(_latex, [("" if sign == "=" else sign, first), *rest]))
 
     def cell(self, cell: Cell) -> str:
-        text = escape(plain(cell.node)) if _is_plain(cell.node) else self.inline(_latex.write(cell.node))
+        text = escape(plain(cell.node)) if is_plain(cell.node) else self.inline(_latex.write(cell.node))
         text += f" {cell.decimal[0]} {escape(plain(cell.decimal[1]))}" if cell.decimal else ""
-        return f"**{text}** \\*" if cell.marked and _is_plain(cell.node) else f"{text} \\*" if cell.marked else text
+        return f"**{text}** \\*" if cell.marked and is_plain(cell.node) else f"{text} \\*" if cell.marked else text
 
     def grid(self, grid: Grid) -> Iterator[str]:
         yield f"*{escape(grid.title)}*" if grid.title else ""
@@ -124,7 +124,7 @@ class Markdown:
             [text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)] for row in rows
         )
         yield "\n".join(f"| {' | '.join(row)} |" for row in padded)
-        yield " ".join([f"\\* {escape(grid.legend)}"] * bool(grid.legend) + [escape(grid.remark)]).strip()
+        yield escape(grid.footnote)
 
     def picture(self, picture: Picture) -> str:
         if self.store:
@@ -133,10 +133,3 @@ class Markdown:
         text = "\n".join(line.plain[2:] for line in Terminal(100).picture(picture))
         fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", text)), 0)
         return f"{fence}text\n{text}\n{fence}" if text else ""
-
-
-def _is_plain(node: Node) -> bool:
-    """Labels and plain decimals read better as text."""
-    return all(
-        n.op in ("label", "list", "set", "vector", "minus", "number") or n.text == "undefined" for n in walk(node)
-    )

@@ -155,6 +155,9 @@ class _Outliner:
             for part in solution.parts:
                 yield Heading(part.title, 1)
                 yield from self.answers(part) if answers_only else self.statement(part.statement)
+            # What a seed drew cannot be worked out by hand.
+            if view.show == "questions" and "seed" in solution.statement.conventions:
+                yield from (grid(table, self.style) for table in _given_tables(solution.body))
         else:
             yield from self.contents(solution.body, 1)
         if self.folded:
@@ -288,6 +291,14 @@ class _Outliner:
             if totals[step.rule.name] <= _MOST_ALIKE or seen[step.rule.name] <= 4:
                 kept.append(step)
         return dict.fromkeys(kept + [step for step in lines if step.tied])
+
+
+def _given_tables(section: Section) -> Iterator[Table]:
+    for node in section.nodes:
+        if isinstance(node, Section) and not node.folded:
+            yield from _given_tables(node)
+        elif isinstance(node, Table) and node.is_given:
+            yield node
 
 
 def _is_trivial(step: Step) -> bool:

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mlstep.engine.formula import Node
+from rich.cells import cell_len
+
+from mlstep.engine.formula import Node, walk
 from mlstep.engine.notation import Notation, plain
 from mlstep.engine.working import Line
 from mlstep.render.blocks import Block, Cell, Grid, Working
 
 _LINE = 78
+_TABLE = 88
 _MOST_COLUMNS = 8
 
 Piece = tuple[str, Node]  # a sign, and what follows it
@@ -19,30 +22,29 @@ def rows_of(line: Line, room: int = _LINE) -> list[list[Piece]]:
     room = max(room - len(plain(line.left)), room // 2)
     rows: list[list[Piece]] = [[]]
     used = 0
-    for sign, node in line.rights:
-        for piece in _pieces(sign, node, room):
-            size = _width(piece[1]) + 3
-            if rows[-1] and used + size > room:
-                rows.append([])
-                used = 0
-            rows[-1].append(piece)
-            used += size
+    for piece in pieces_of(line, room):
+        size = width(piece[1]) + 3
+        if rows[-1] and used + size > room and piece[0] not in ("", ","):
+            rows.append([])
+            used = 0
+        rows[-1].append(piece)
+        used += size
     return rows
 
 
-def _width(node: Node) -> int:
+def width(node: Node) -> int:
     """About how many characters wide it is when fractions are stacked."""
     if node.op == "/":
-        return max(map(_width, node.args)) + 1
+        return max(map(width, node.args)) + 1
     if node.op == "matrix":
-        return sum(max(map(_width, column)) + 2 for column in zip(*(row.args for row in node.args), strict=False)) + 2
+        return sum(max(map(width, column)) + 2 for column in zip(*(row.args for row in node.args), strict=False)) + 2
     if node.op in ("symbol", "label") or not node.args:
         return len(node.text)
-    return sum(map(_width, node.args)) + 2 * len(node.args) + (len(node.text) if node.op == "call" else 0) - 1
+    return sum(map(width, node.args)) + 2 * len(node.args) + (len(node.text) if node.op == "call" else 0) - 1
 
 
 def _pieces(sign: str, node: Node, room: int) -> Iterator[Piece]:
-    if _width(node) <= room:
+    if width(node) <= room:
         yield sign, node
     elif node.op == "+":
         for i, term in enumerate(node.args):
@@ -104,7 +106,7 @@ def _with_tables(block: Working) -> Iterator[Block]:
                 Working((Line(Node("label", text=f"{plain(last.left)} [{i}]"), ((sign, layer),)),), axes=block.axes[1:])
             )
     elif node.op == "matrix" and (
-        len(node.args[0].args) > _MOST_COLUMNS or _width(node) > _LINE or (len(block.axes) == 2 and any(block.axes))
+        len(node.args[0].args) > _MOST_COLUMNS or width(node) > _LINE or (len(block.axes) == 2 and any(block.axes))
     ):
         side, top = block.axes if len(block.axes) == 2 else ((), ())
         side = side or tuple(str(i + 1) for i in range(len(node.args)))
@@ -125,3 +127,30 @@ def writing(notation: Notation, row: Iterable[Piece]) -> str:
         parts += [notation.mark(",") if sign == "," else notation.operator(each) for each in sign]
         parts.append(notation.write(node))
     return notation.row(parts)
+
+
+def pieces_of(line: Line, room: int) -> list[Piece]:
+    return [piece for sign, node in line.rights for piece in _pieces(sign, node, room)]
+
+
+def is_plain(node: Node) -> bool:
+    """Labels and plain decimals read better as text."""
+    return all(
+        n.op in ("label", "list", "set", "vector", "minus", "number") or n.text == "undefined" for n in walk(node)
+    )
+
+
+def fitted(grid: Grid) -> Iterator[Grid]:
+    """A table in pieces that fit the page's width. Words can wrap, so a long cell counts as a shorter one."""
+
+    def size(cell: Cell) -> int:
+        return (
+            min(cell_len(plain(cell.node)), 30)
+            + (len(plain(cell.decimal[1])) + 3 if cell.decimal else 0)
+            + 2 * cell.marked
+        )
+
+    widths = [
+        max(min(cell_len(name), 20), *(size(row[j]) for row in grid.rows), 0) + 3 for j, name in enumerate(grid.header)
+    ]
+    return grid.split(widths, _TABLE)

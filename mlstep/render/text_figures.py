@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from math import inf
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from mlstep.engine.display import Style
 from mlstep.engine.figures import Dendrogram, Plot, Points, Tree, floats
@@ -11,7 +12,7 @@ from mlstep.engine.notation import plain
 from mlstep.engine.working import comparable
 from mlstep.render.geometry import dendrogram_layout, node_text, paths, window
 
-_JUNCTIONS = {"lr": "─", "du": "│", "dl": "┐", "lu": "┘", "dlu": "┤", "dru": "├", "dlr": "┬", "lru": "┴", "dlru": "┼"}
+_JUNCTIONS = dict(zip(("du", "dl", "lu", "dr", "ru", "dlu", "dru", "dlr", "lru", "dlru"), "│┐┘┌└┤├┬┴┼", strict=True))
 _MARKERS = "ox+#@%&="
 
 
@@ -24,22 +25,33 @@ def tree(node: Tree, style: Style, edge: str = "", lead: str = "", below: str = 
         yield from tree(child, style, label, below + ("└─ " if last else "├─ "), below + ("   " if last else "│  "))
 
 
-def dendrogram(root: Dendrogram, style: Style, room: int, clean: Callable[[str], str]) -> list[str]:
-    """Leaves down the side and height to the right, each join labelled where there is space."""
-    leaves, joins = dendrogram_layout(root)
-    names = [clean(name)[:20] for name in leaves]
-    margin = max(map(cell_len, names)) + 1
-    labels = [plain(comparable(join.node.height, style)) for join in joins]
-    span = max(min(room - margin - max(map(len, labels), default=0) - 4, 48), 4)
-    heights = [floats(join.node.height) for join in joins]
-    # Similarities fall towards the root, so they are measured down from the largest.
-    falling = len(heights) > 1 and heights[-1] < heights[0] == max(heights)
-    base = max(*heights, 1) if falling else 0
-    scale = span / (max((abs(height - base) for height in heights), default=1) or 1)
-    strokes: dict[tuple[int, int], set[str]] = {}
+def _columns(heights: list[float], falling: bool, span: int) -> dict[float, int]:
+    """Where each height is drawn: to scale, but with unequal heights kept apart if there is room."""
+    ranked = sorted(set(heights), reverse=falling)
+    base = max(ranked[0], 1) if falling else 0
+    reach = abs(ranked[-1] - base)
+    gap = 1 if len(ranked) <= span else 0
+    columns, last = {}, 0
+    for i, height in enumerate(ranked):
+        scaled = 1 + round(abs(height - base) / reach * (span - 1)) if 0 < reach < inf else 1
+        last = columns[height] = min(max(scaled, last + gap), span - gap * (len(ranked) - 1 - i))
+    return columns
 
-    def column(height: float | None) -> int:
-        return 0 if height is None else 1 + round(abs(height - base) * scale)
+
+def dendrogram(root: Dendrogram, style: Style, room: int, clean: Callable[[str], str]) -> list[str]:
+    """Leaves down the side and height to the right. Each join has a line to itself, with its height beside it."""
+    leaves, joins = dendrogram_layout(root)
+    names = [clean(name) for name in leaves]
+    names = [name if cell_len(name) <= 20 else set_cell_size(name, 17) + "..." for name in names]
+    if not joins:
+        return names
+    labels = [plain(comparable(join.node.height, style)) for join in joins]
+    heights = [floats(join.node.height) for join in joins]
+    margin, widest = max(map(cell_len, names)) + 1, max(map(len, labels)) + 1
+    columns = _columns(heights, root.falling, max(min(room - max(margin, widest) - widest - 2, 48), 4))
+    # A low join's label reaches back under the names, and may need them to move over.
+    margin = max(margin, *(len(label) + 1 - columns[height] for label, height in zip(labels, heights, strict=True)))
+    strokes: dict[tuple[int, int], set[str]] = {}
 
     def stroke(cells: list[tuple[int, int]], forward: str, back: str) -> None:
         for a, b in itertools.pairwise(cells):
@@ -47,26 +59,31 @@ def dendrogram(root: Dendrogram, style: Style, room: int, clean: Callable[[str],
             strokes.setdefault(b, set()).add(back)
 
     for join, height in zip(joins, heights, strict=True):
-        x, rows = column(height), [round(2 * position) for position, _ in join.children]
+        x, rows = margin + columns[height], [round(2 * position) for position, _ in join.children]
         for row, (_, below) in zip(rows, join.children, strict=True):
-            start, end = sorted((column(below), x))
+            start, end = sorted((margin + (0 if below is None else columns[below]), x))
             stroke([(row, i) for i in range(start, end + 1)], "r", "l")
-        stroke([(row, x) for row in range(min(rows), max(rows) + 1)], "d", "u")
-    canvas = [[" "] * (room - margin) for _ in range(2 * len(names) - 1)]
+        stroke([(row, x) for row in range(rows[0], rows[-1] + 1)], "d", "u")
+    canvas = [[" "] * (margin + max(columns.values()) + 1) for _ in range(2 * len(names) - 1)]
     for (row, x), directions in strokes.items():
-        canvas[row][x] = _JUNCTIONS.get("".join(sorted(directions)), "─" if directions <= {"l", "r"} else "┼")
+        canvas[row][x] = _JUNCTIONS.get("".join(sorted(directions)), "─")
+    lines = ["".join(row) for row in canvas]
     for join, height, label in zip(joins, heights, labels, strict=True):
-        x, rows = column(height) + 2, [round(2 * position) for position, _ in join.children]
-        free = (
-            r for r in range(min(rows), max(rows) + 1) if canvas[r][x - 1 : x + len(label)] == [" "] * (len(label) + 1)
-        )
-        if (row := next(free, -1)) >= 0:
-            canvas[row][x : x + len(label)] = label
-    sides = [names[i // 2] if i % 2 == 0 else "" for i in range(len(canvas))]
-    return [
-        (name + " " * (margin - cell_len(name)) + "".join(row)).rstrip()
-        for name, row in zip(sides, canvas, strict=True)
-    ]
+        row, x = round(2 * join.stem), margin + columns[height]
+        lines[row] = _labelled(lines[row], x, label)
+    for i, name in enumerate(names):
+        lines[2 * i] = " " * (margin - 1 - cell_len(name)) + name + lines[2 * i][margin - 1 :]
+    return [line.rstrip() for line in lines]
+
+
+def _labelled(line: str, x: int, label: str) -> str:
+    """The label just before column x; or, where an inversion's branch is in the way, in the next space after it."""
+    start = x - len(label) - 1
+    if line[start:x].isspace():
+        return line[:start] + label + line[x - 1 :]
+    line += " " * (len(label) + 2)
+    start = line.index(" " * (len(label) + 2), x) + 1
+    return line[:start] + label + line[start + len(label) :]
 
 
 def plot(figure: Plot, width: int, clean: Callable[[str], str]) -> list[str]:

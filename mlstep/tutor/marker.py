@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 from mlstep.engine import Step, Worked, numbers
 from mlstep.engine.display import Style
@@ -11,30 +10,15 @@ from mlstep.engine.formula import Unreadable, parse
 from mlstep.engine.notation import plain
 from mlstep.engine.solution import Table
 from mlstep.engine.step import ancestors, result_of
-from mlstep.engine.values import Value, each_number, equal, flatten, is_number, shape
+from mlstep.engine.values import Value, each, each_number, equal, flatten, is_number, shape
 from mlstep.solving import Exercise, rerun
 from mlstep.tutor import messages
 from mlstep.tutor.answers import Answer, Typed, fit_all, is_precise, is_telling, read_answer, values_of
 from mlstep.tutor.rounding import is_near, rounded_early_values
 from mlstep.tutor.variants import CARRIES, Variant, Variants, slip_values
+from mlstep.tutor.verdicts import Mark
 
-Verdict = Literal[
-    "correct", "rounded-early", "follow-through", "imprecise", "mistake", "wrong", "unreadable", "skipped"
-]
-EARNING = ("correct", "rounded-early", "follow-through")
 FEWEST_PLACES = 3
-
-
-@dataclass(frozen=True)
-class Mark:
-    id: str
-    verdict: Verdict
-    message: str = ""
-    mistake: str | None = None
-
-    @property
-    def earns(self) -> bool:
-        return self.verdict in EARNING
 
 
 @dataclass
@@ -79,15 +63,15 @@ class Marker:
             self._theirs[carry] = rerun(self.exercise, self.variants.overrides(values=dict(self.typed), carry=carry))
         return self._theirs[carry]
 
-    def mark(self, step: Step, text: str) -> Mark:
-        """Mark an answer, and remember it for follow-through."""
+    def mark(self, step: Step, text: str, exactly: bool = False) -> Mark:
+        """Mark an answer, and remember it for follow-through. `exactly` says that no decimal in it is rounded."""
         if not text.strip():
             return Mark(step.id, "skipped")
         try:
             answer = self.read(text, step)
         except Unreadable as error:
             return Mark(step.id, "unreadable", f"I cannot read that: {error}.")
-        mark = self.judge(step, answer)
+        mark = self.judge(step, each(lambda typed: Typed(typed.value), answer) if exactly else answer)
         if mark.verdict in ("follow-through", "mistake", "wrong"):
             self.errors.add(step.id)
         self.assume(step.id, self.carried_on(step, answer))

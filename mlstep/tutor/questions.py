@@ -46,6 +46,7 @@ def form(step: Step, places: int | None) -> str:
         return "a list between commas, or none"
     if step.kind == "vector" and all(isinstance(x, str) for x in step.value):
         return "a list in order, between commas"
+    places = places or (3 if step.formula and step.formula.text != "if" else None)  # or it would say "whole number"
     digits = f"exact or to {places} places" if places and places <= 6 else "exact or to 3 figures" if places else ""
     if any(is_number(x) and numbers.is_symbolic(x) for x in flatten(step.value)):
         digits = "exact, with eps for ε"

@@ -1,0 +1,272 @@
+"""Putting questions to a student, for quiz, review and exam."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+
+from rich.text import Text
+
+from mlstep.cli.console import console, say, screen, show
+from mlstep.cli.prompts import ask, on_terminal
+from mlstep.engine import Step, working
+from mlstep.engine.formula import Unreadable, plain_spelling
+from mlstep.engine.notation import plain
+from mlstep.engine.solution import Section, Table
+from mlstep.engine.values import flatten
+from mlstep.render.blocks import Block, Heading, Paragraph
+from mlstep.render.outline import grid, statement_blocks, step_block
+from mlstep.render.terminal import Terminal
+from mlstep.revision.cards import Question
+from mlstep.tutor.answers import values_of
+from mlstep.tutor.marker import Marker
+from mlstep.tutor.questions import form, hints
+from mlstep.tutor.quiz import Quiz
+from mlstep.tutor.verdicts import Mark
+
+KEYS = "? hint · skip · data · quit"
+# The words carry the verdict, so that colour is never the only sign.
+VERDICTS = {
+    "correct": ("✓ correct", "green"),
+    "rounded-early": ("✓ rounded early", "green"),
+    "follow-through": ("✓ follow-through", "green"),
+    "imprecise": ("~ imprecise", "yellow"),
+    "unreadable": ("? unreadable", "yellow"),
+    "skipped": ("- skipped", "yellow"),
+    "mistake": ("✗ mistake", "red"),
+    "wrong": ("✗ wrong", "red"),
+}
+_MOST_AT_HAND = 8
+
+
+def show_blocks(blocks: Iterable[Block], indent: int = 0) -> int:
+    width, ascii_only = screen()
+    lines = Terminal(width - indent, ascii_only).lines(blocks)
+    show(Text(" " * indent) + line if line else line for line in lines)
+    return len(lines)
+
+
+def show_mark(mark: Mark, about: str = "") -> None:
+    words, colour = VERDICTS[mark.verdict]
+    name = f" ({mark.mistake})" if mark.mistake else ""
+    say(f"{words}{name}{about and ': '}{about}", f"bold {colour}", "  ", "    ")
+    if mark.message:
+        say(mark.message, first="    ")
+
+
+def read_as(marker: Marker, pieces: Sequence[str], row: Sequence[Step]) -> str:
+    try:
+        values = [values_of(marker.read(piece, step)) for piece, step in zip(pieces, row, strict=False)]
+    except Unreadable as error:
+        return f"cannot read it yet: {error}"
+    forms = [
+        " ".join(f"{'=' if exact else '≈'} {plain(node)}" for node, exact in marker.style.forms(v, s))
+        for v, s in zip(values, row, strict=False)
+    ]
+    if len(row) == 1:
+        return f"read as {forms[0].removeprefix('= ')}"
+    return "read as " + "; ".join(f"{step.symbol} {text}" for step, text in zip(row, forms, strict=False))
+
+
+def completions(marker: Marker, row: Sequence[Step]) -> list[str]:
+    wants_labels = any(isinstance(x, str) for step in row for x in flatten(step.value))
+    return [name for step in row for name in step.candidates] or (marker.labels if wants_labels else [])
+
+
+@dataclass
+class Asker:
+    """Takes a student through one problem."""
+
+    quiz: Quiz
+    on_mark: Callable[[Mark], None]
+    out_of_time: Callable[[], bool] = lambda: False
+    formulas_shown: set[tuple[str, str | None]] = field(default_factory=set)
+    whys_shown: set[str] = field(default_factory=set)
+    lines_since_data: int = 0
+
+    def __post_init__(self) -> None:
+        self.marker, self.solution = self.quiz.marker, self.quiz.solution
+        self.statements = [self.solution.statement]
+
+    def run(self) -> None:
+        show_blocks(
+            [Heading(self.solution.title, 0), *statement_blocks(self.solution.statement, self.marker.style, whole=True)]
+        )
+        for step in self.quiz.steps:  # after a resume, the part that we are in
+            if step in self.quiz.shown:
+                self.statements[1:] = [
+                    s.statement for s in self.quiz.context.get(step, ()) if isinstance(s, Section) and s.statement
+                ] or self.statements[1:]
+        if self.statements[1:]:
+            show_blocks(statement_blocks(self.statements[-1], self.marker.style, whole=True))
+        while not self.out_of_time():
+            filled, row = self.quiz.next_turn()
+            self.fill_in(filled)
+            if not row:
+                return
+            self.introduce(row[0])
+            for step, text, mark in self.put(row):
+                self.quiz.record(step, text, mark)
+                self.on_mark(mark)
+                if mark.verdict in ("wrong", "follow-through") and self.quiz.detail == "answer":
+                    self.walk_back(step)
+                self.reveal(step, in_full=mark.verdict != "correct")
+
+    def introduce(self, step: Step) -> None:
+        blocks: list[Block] = []
+        for node in self.quiz.context.pop(step, ()):
+            if isinstance(node, Section) and node.statement:
+                self.statements[1:], self.lines_since_data = [node.statement], 0
+                blocks += [Heading(node.title, 1), *statement_blocks(node.statement, self.marker.style, whole=True)]
+            elif isinstance(node, Table):
+                blocks += [grid(node, self.marker.style)] * self.quiz.is_stepwise
+            elif self.quiz.is_stepwise:
+                blocks += [
+                    Heading(node.title, 1),
+                    *[Paragraph(node.why, "why")] * (node.why not in {"", *self.whys_shown}),
+                ]
+                self.whys_shown.add(node.why)
+        if blocks:
+            say()
+            self.lines_since_data += show_blocks(blocks)
+
+    def fill_in(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self.introduce(step)
+            if len(steps) <= 2 * _MOST_AT_HAND or step in steps[-2:]:
+                say(f"filled in: {working.result_line(step, self.marker.style)}", "dim", "  ", "    ")
+                self.lines_since_data += 1
+
+    def show_data(self) -> None:
+        blocks = [
+            block
+            for statement in self.statements
+            for block in statement_blocks(statement, self.marker.style, whole=True)
+        ]
+        say()
+        show_blocks(block for block in blocks if not (isinstance(block, Paragraph) and block.role == "question"))
+        self.lines_since_data = 0
+
+    def pose(self, row: Sequence[Step]) -> None:
+        at_hand = self.quiz.at_hand(row)
+        reads_data = any(
+            not step.formula or any(not s.uses for s in step.uses if s.rule.minor) or not step.uses for step in row
+        )
+        if on_terminal() and reads_data and self.lines_since_data > console().height - 8:
+            self.show_data()
+        say()
+        number = (
+            f"[{self.quiz.steps.index(row[0]) + 1}/{len(self.quiz.steps)}] " if row[0] in self.quiz.steps else "[back] "
+        )
+        places = max((self.marker.places(step) or 0 for step in row), default=0) or None
+        if len(row) == 1:
+            say(row[0].title, "bold", number, " " * len(number))
+            wanted = f"{row[0].symbol} = ? ({form(row[0], places)})"
+        else:
+            say(f"{row[0].title}, and the rest of its row", "bold", number, " " * len(number))
+            wanted = f"{', '.join(step.symbol for step in row)} = ? (between commas{f'; exact or to {places} places' * bool(places)})"
+        if 0 < len(at_hand) <= _MOST_AT_HAND:
+            known = "; ".join(
+                f"{step.symbol} = {plain(self.marker.style.brief(step, decimal=True)[0])}" for step in at_hand
+            )
+            say(f"So far: {known}", "dim", "  ", "    ")
+        say(wanted, first="  ", rest="    ")
+        self.lines_since_data += 6
+
+    def put(self, row: Sequence[Step]) -> list[tuple[Step, str, Mark]]:
+        """Ask until there is an answer for at least the first step of the row."""
+        self.pose(row)
+        labels = completions(self.marker, row)
+        left, coarse = list(enumerate(hints(row[0], self.marker.style), 1)), set()
+        while True:
+            reply = ask(
+                lambda text: read_as(self.marker, self.quiz.cells(text, row), row) if text.strip() else KEYS, labels
+            )
+            command = "" if reply in labels else plain_spelling(reply).lower()
+            if command in ("?", "hint") and left:
+                number, hint = left.pop(0)
+                say(f"Hint {number}: {hint}" + " (This step now scores as skipped.)" * (not left), "cyan", "  ", "    ")
+            elif command in ("skip", "?", "hint"):
+                skipped = [(step, "", Mark(step.id, "skipped")) for step in (row if command == "skip" else row[:1])]
+                show_mark(skipped[0][2])
+                return skipped
+            elif command == "data":
+                self.show_data()
+                self.pose(row)
+            elif not reply:
+                say(f"Type an answer, or one of: {KEYS}", "dim", "  ")
+            elif marked := self.mark_reply(row, reply, coarse):
+                if not left:
+                    marked[0] = (*marked[0][:2], Mark(row[0].id, "skipped"))
+                return marked
+
+    def mark_reply(self, row: Sequence[Step], reply: str, coarse: set[str]) -> list[tuple[Step, str, Mark]]:
+        """The answers up to the first that has to be asked again, at no cost."""
+        marked = []
+        for step, text in zip(row, self.quiz.cells(reply, row), strict=False):
+            # An answer given again after "too coarse" is meant exactly.
+            mark = self.marker.mark(step, text, exactly=text in coarse)
+            show_mark(mark, step.symbol if len(row) > 1 else "")
+            if mark.verdict in ("imprecise", "unreadable"):
+                coarse.add(text)
+                break
+            marked.append((step, text, mark))
+        return marked
+
+    def reveal(self, step: Step, in_full: bool) -> None:
+        rule = (step.rule.name, step.rule.formula)
+        self.lines_since_data += show_blocks(
+            [step_block(step, self.marker.style, in_full and rule not in self.formulas_shown)], indent=2
+        )
+        if in_full:
+            self.formulas_shown.add(rule)
+
+    def walk_back(self, wrong: Step) -> None:
+        """Ask what a wrong result used, and so on back, to the step where the student left the path."""
+        trail = [wrong]
+        if any(True for _ in self.quiz.suspects(wrong)):
+            say("Let us go back and find where it went astray. These do not count.", "cyan", "  ")
+        while earlier := self.first_wrong_source(trail[-1]):
+            trail.append(earlier)
+        if len(trail) > 1 or wrong.uses:
+            say()
+            say(f"You left the path here: {trail[-1].title}.", "bold cyan", "  ")
+        for step in reversed(trail[1:]):
+            self.reveal(step, in_full=True)
+
+    def first_wrong_source(self, step: Step) -> Step | None:
+        for used in self.quiz.suspects(step):
+            ((_, _, mark),) = self.put([used])
+            self.quiz.shown.add(used)
+            if mark.verdict not in ("correct", "rounded-early"):
+                return used
+        return None
+
+
+def pose_concept(question: Question, seed: int, lead: str = "") -> dict[str, str]:
+    options = dict(zip(ascii_lowercase, question.options(seed), strict=False))
+    say()
+    say(question.ask, "bold", lead, " " * len(lead))
+    for letter, option in options.items():
+        say(option, first=f"  {letter}) ", rest="     ")
+    return options
+
+
+def choose_option(options: dict[str, str], status: Callable[[], str] = lambda: "a letter · skip · quit") -> str:
+    """The option chosen, by its letter, its number or its words; empty if skipped."""
+    names = {str(i): option for i, option in enumerate(options.values(), 1)} | options
+    names |= {option.lower(): option for option in options.values()} | {"skip": ""}
+    names |= {"t": "True", "f": "False"} if set(options.values()) == {"True", "False"} else {}
+    while (reply := plain_spelling(ask(lambda _: status())).lower().strip("(). ")) not in names:
+        say(f"Type one of {', '.join(options)}, or skip.", "dim", "  ")
+    return names[reply]
+
+
+def concept_mark(question: Question, chosen: str) -> Mark:
+    if chosen == question.right:
+        return Mark(question.id, "correct", question.because)
+    right = f"The answer is: {question.right.rstrip('.')}. {question.because}"
+    return (
+        Mark(question.id, "wrong", f"{question.reason(chosen)} {right}")
+        if chosen
+        else Mark(question.id, "skipped", right)
+    )

@@ -1,0 +1,91 @@
+"""`--compare KEY`: one problem under several conventions, side by side."""
+
+from dataclasses import replace
+from typing import Any
+
+from mlstep.engine import Worked, make_table, mark
+from mlstep.engine.values import equal
+from mlstep.errors import Place, ProblemError, suggest
+from mlstep.problem.keys import canonical_key
+from mlstep.render.blocks import Block, Heading, Paragraph
+from mlstep.render.json_record import VERSION, as_data
+from mlstep.render.outline import View, grid, step_block
+from mlstep.solving import Exercise, run
+from mlstep.tutor.answers import split
+from mlstep.tutor.variants import choices
+
+MOST_VALUES = 12
+_MOST_SOURCES = 4
+
+
+def values_to_try(exercise: Exercise, typed: str) -> tuple[str, list[str]]:
+    name, equals, listed = typed.partition("=")
+    key, known = ".".join(map(canonical_key, name.split("."))), choices(exercise, everything=True)
+    fields = type(exercise.parts[0].problem).model_fields
+    if key.partition(".")[0] not in fields:
+        raise ProblemError(f"There is no key '{name}'.", suggest(key, [*known, *fields]), place=Place("--compare"))
+    values = list(dict.fromkeys(split(listed))) if equals else list(known.get(key, ("", ()))[1])
+    if not 2 <= len(values) <= MOST_VALUES:
+        raise ProblemError(
+            f"'{key}' needs from 2 to {MOST_VALUES} values to compare.",
+            f"Write --compare {key}=A,B.",
+            place=Place("--compare"),
+        )
+    return key, values
+
+
+def first_difference(solutions: list[Worked]) -> str | None:
+    first, *others = solutions
+    differing = [
+        step
+        for step in first.steps.values()
+        if any(step.id in o.steps and not equal(o.steps[step.id].value, step.value) for o in others)
+    ]
+    return next((step.id for step in differing if not step.rule.minor), differing[0].id if differing else None)
+
+
+def comparison(exercise: Exercise, typed: str, view: View) -> tuple[list[Block], dict[str, Any]]:
+    key, values = values_to_try(exercise, typed)
+    solutions: dict[str, Worked] = {}
+    failures: dict[str, ProblemError] = {}
+    for value in values:
+        try:
+            solutions[value] = run(exercise.changed({key: value}))
+        except ProblemError as error:
+            if "=" in typed or len(failures) == len(values) - 1:
+                raise
+            failures[value] = error
+    first = next(iter(solutions.values()))
+    style, differs = view.style(first), first_difference(list(solutions.values()))
+    fullest = sorted(solutions.values(), key=lambda solution: -sum(len(s.candidates) for s in solution.answers))
+    answers = [step for solution in fullest for step in solution.answers]
+    # A choice alone says little, so the few values that it was made from are shown too.
+    steps = [
+        shown
+        for step in answers
+        for shown in (*step.uses[: _MOST_SOURCES * (0 < len(step.candidates) <= _MOST_SOURCES)], step)
+    ]
+    rows = []
+    for id_, step in {step.id: step for step in steps}.items():
+        found = [solution.steps.get(id_) for solution in solutions.values()]
+        rows.append(
+            [
+                step.title if not first.parts else id_,
+                *(s and mark(s, bool(found[0]) and not equal(s.value, (found[0] or s).value)) for s in found),
+            ]
+        )
+    table = make_table([key, *solutions], rows, decimals=True, legend=f"differs from {key}: {next(iter(solutions))}")
+    blocks: list[Block] = [Heading(f"{first.title}: {key} compared", 0), grid(table, style, view.detail == "full")]
+    blocks += [Paragraph(f"{key}: {value} does not apply. {error.cause}", "aside") for value, error in failures.items()]
+    if differs is None:
+        blocks.append(Paragraph("No step that they share differs."))
+    else:
+        blocks.append(Heading(f"The first step that differs: {differs}", 1))
+        for value, solution in solutions.items():
+            if differs in solution.steps:
+                blocks += [
+                    Heading(f"{key}: {value}", 2),
+                    step_block(solution.steps[differs], replace(style, prefers_decimals=solution.prefers_decimals)),
+                ]
+    data = {value: as_data(solution) for value, solution in solutions.items()}
+    return blocks, {"version": VERSION, "compare": key, "first_difference": differs, "solutions": data}

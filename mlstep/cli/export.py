@@ -1,0 +1,101 @@
+"""`mlstep export`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mlstep import catalogue
+from mlstep.cli.console import progress_bar, say, warn
+from mlstep.cli.documents import format_of, write_document
+from mlstep.cli.options import (
+    Detail,
+    DetailOption,
+    Digits,
+    Flavour,
+    FlavourOption,
+    exactly,
+    split_words,
+    words_argument,
+)
+from mlstep.cli.problems import open_exercise
+from mlstep.errors import Place, ProblemError, counted
+from mlstep.problem.source import is_present
+from mlstep.render.blocks import Block, Contents, Heading
+from mlstep.render.outline import View, outline
+from mlstep.solving import run
+
+MOST_FILES = 500
+
+
+class Show(StrEnum):
+    working = "working"
+    answers = "answers"
+    questions = "questions"
+
+
+def _naturally(path: Path) -> list[tuple[str, int]]:
+    """So that q2 comes before q10."""
+    return [(text, int(digits or 0)) for text, digits in re.findall(r"(\D*)(\d{0,9})", path.as_posix().casefold())]
+
+
+def problem_files(names: Sequence[str]) -> Iterator[str]:
+    """A folder stands for the YAML files under it, and a solver or a topic for its bundled problems."""
+    for name in names:
+        path = Path(name)
+        if is_present(path) and path.is_dir():
+            found = [file for file in path.rglob("*") if file.suffix.lower() in (".yaml", ".yml")]
+            found = [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+            if not found:
+                raise ProblemError("This folder holds no .yaml file.", "Check its path.", place=Place(name))
+            yield from map(str, sorted(found, key=_naturally))
+        elif not is_present(path) and catalogue.solvers_in(name):
+            yield from catalogue.bundled(*catalogue.solvers_in(name))
+        else:
+            yield name
+
+
+def with_contents(title: str, documents: Sequence[Sequence[Block]]) -> list[Block]:
+    """Several outlines as one, numbered, under a table of contents."""
+    titles = [next(block.text for block in blocks if isinstance(block, Heading)) for blocks in documents]
+    joined: list[Block] = [
+        Heading(title, 0),
+        Contents(tuple((text, f"problem-{n}") for n, text in enumerate(titles, 1))),
+    ]
+    for n, (text, (_, *blocks)) in enumerate(zip(titles, documents, strict=True), 1):
+        joined += [Heading(f"{n}. {text}", 0, f"problem-{n}"), *blocks]
+    return joined
+
+
+def command(
+    out: Annotated[Path, typer.Option("-o", "--out", metavar="OUT", help="The document: .md, .html or .pdf.")],
+    words: Annotated[
+        list[str] | None, words_argument("FILE...", "Files, folders, bundled names, solvers or topics.")
+    ] = None,
+    show: Annotated[Show, typer.Option(case_sensitive=False, help="What follows each question.")] = Show.working,
+    heading: Annotated[str, typer.Option(metavar="TEXT", help="The title above several problems.")] = "",
+    detail: DetailOption = Detail.exam,
+    digits: Digits = 4,
+    flavour: FlavourOption = Flavour.plain,
+) -> None:
+    """Write problems as one document. If any file is faulty, nothing is written."""
+    names, keys = split_words(words)
+    format_, files = format_of(out), list(problem_files(names))
+    if len(files) > MOST_FILES:
+        raise ProblemError(f"There are {len(files)} problems; the limit is {MOST_FILES}.", "Export them in parts.")
+    exactly(range(1, MOST_FILES + 1), files, "export FILE... -o OUT")
+    exercises = [open_exercise(file, keys) for file in files]
+    view, documents = View(detail.value, digits=digits, show=show.value), []
+    with progress_bar("Exporting") as report:
+        for exercise in exercises:
+            solution = run(exercise)
+            warn(solution.warnings)
+            documents.append(outline(solution, view))
+            report(len(documents), len(files) + 1)
+        title = heading or {"working": "Worked solutions", "answers": "Answers", "questions": "Questions"}[show.value]
+        blocks = with_contents(title, documents) if len(documents) > 1 else documents[0]
+        write_document(blocks, out, [file for exercise in exercises for file in exercise.files], flavour.value, format_)
+    say(f"Wrote {counted(len(files), 'problem')} to {out}.", stderr=True)

@@ -1,0 +1,70 @@
+"""Reading replies: with line editing on a terminal, else a line at a time from standard input."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from mlstep.cli.console import say, screen
+from mlstep.render.prose import Prose
+
+_LONGEST_REPLY = 10_000
+_QUIT = ("quit", "q", "exit")
+
+
+class Stop(Exception):
+    """The student has left: `quit`, Ctrl-C, Ctrl-D, or the end of the input."""
+
+    def __init__(self, input_ended: bool = False) -> None:
+        self.input_ended = input_ended
+
+
+def on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+@cache
+def _history() -> Any:
+    from prompt_toolkit.history import InMemoryHistory
+
+    return InMemoryHistory()
+
+
+def ask(status: Callable[[str], str], words: Sequence[str] = ()) -> str:
+    """A reply. `status` gives the line under the prompt for the text so far, and `words` are completed by Tab."""
+    try:
+        reply = _edited(status, words) if on_terminal() else _piped()
+    except (KeyboardInterrupt, EOFError) as error:
+        raise Stop(isinstance(error, EOFError) and not sys.stdin.isatty()) from None
+    if reply.strip().lower() in _QUIT and not (reply.strip() == "q" and "q" in map(str.lower, words)):
+        raise Stop
+    return reply.strip()
+
+
+def _piped() -> str:
+    line = sys.stdin.buffer.readline()
+    if not line:
+        raise EOFError
+    reply = line[:_LONGEST_REPLY].decode("utf-8-sig", "replace")
+    say(f"> {reply[:200]}")
+    return reply
+
+
+def _edited(status: Callable[[str], str], words: Sequence[str]) -> str:
+    # It prints junk on piped input, and is slow to import.
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
+    from prompt_toolkit.styles import Style
+
+    clean = Prose(*screen()).clean
+    session: PromptSession[str] = PromptSession(
+        "> ",
+        history=_history(),
+        completer=WordCompleter([word for word in words if word.isprintable()], ignore_case=True),
+        complete_while_typing=False,
+        reserve_space_for_menu=0,
+        bottom_toolbar=lambda: clean(status(session.default_buffer.text[:_LONGEST_REPLY])),
+        style=Style.from_dict({"bottom-toolbar": "noreverse italic"}),
+        refresh_interval=1,
+    )
+    return session.prompt()

@@ -1,0 +1,100 @@
+"""`mlstep quiz`."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import typer
+
+from mlstep import catalogue
+from mlstep.cli.asking import KEYS
+from mlstep.cli.console import command_line, open_store, say
+from mlstep.cli.new import fresh_seed
+from mlstep.cli.options import Detail, DetailOption, Level, LevelOption, Seed, exactly, split_words, words_argument
+from mlstep.cli.problems import open_exercise, solved
+from mlstep.cli.session import Item, Session
+from mlstep.errors import ProblemError
+from mlstep.problem.files import STANDARD_INPUT
+from mlstep.revision.cards import all_cards, find_card
+from mlstep.revision.skills import CARD
+from mlstep.tutor.fresh import generate
+from mlstep.tutor.marker import Marker
+from mlstep.tutor.quiz import MASTERED_AFTER, Quiz
+
+_PROBLEMS_A_TOPIC = 2
+_CONCEPTS_A_TOPIC = 4
+QuizOn = Callable[[Marker], Quiz]
+
+
+def fresh_quiz(solver: str, seed: int, level: str, keys: Mapping[str, str], quiz_on: QuizOn) -> Quiz:
+    fresh = generate(solver, seed, level)
+    exercise = fresh.exercise.changed(dict(keys))
+    return quiz_on(Marker(exercise, solved(exercise)))
+
+
+def topic_items(topic: str, seed: int, problem: Callable[[str, int], Item]) -> list[Item]:
+    rng = Random(seed)
+    cards = [card for card in all_cards().values() if card.topic == topic]
+    concepts = [rng.choice(card.questions) for card in rng.sample(cards, min(_CONCEPTS_A_TOPIC, len(cards)))]
+    solvers = rng.sample(list(catalogue.TOPICS[topic]), _PROBLEMS_A_TOPIC)
+    half = len(concepts) // 2
+    return [*concepts[:half], problem(solvers[0], seed), *concepts[half:], problem(solvers[1], seed)]
+
+
+def next_command(session: Session, target: str, level: Level, solver: str | None) -> str:
+    if session.weakest.startswith(CARD):
+        return f"mlstep explain {session.weakest.removeprefix(CARD)}"
+    if session.weakest or not all(mark.earns for mark in session.marks):
+        return f"mlstep quiz {session.weakest or solver or target}"
+    harder = solver and level != Level.hard
+    return f"mlstep quiz {solver} --level {'exam' if level == Level.easy else 'hard'}" if harder else "mlstep review"
+
+
+def command(
+    words: Annotated[
+        list[str] | None, words_argument("FILE|SOLVER|TOPIC|CONCEPT", "A solver or a topic gives fresh problems.")
+    ] = None,
+    detail: DetailOption = Detail.exam,
+    ask_all: Annotated[bool, typer.Option("--all", help="Ask every step, even of a kind already mastered.")] = False,
+    level: LevelOption = Level.exam,
+    seed: Seed = None,
+    restart: Annotated[bool, typer.Option("--restart", help="Do not resume where you stopped.")] = False,
+) -> None:
+    """Be asked the steps one by one, and have them marked. Type ? for a hint, skip, data or quit."""
+    plain, keys = split_words(words)
+    exactly(range(1, 9), plain, "quiz FILE|SOLVER|TOPIC|CONCEPT")
+    target, solver = " ".join(plain), None
+    if target == STANDARD_INPUT:
+        raise ProblemError("A quiz reads its answers from standard input.", "Give the problem as a file.")
+    quiz_on: QuizOn = partial(Quiz, detail=detail.value, mastered_after=None if ask_all else MASTERED_AFTER)
+
+    def problem(name: str, number: int) -> Item:
+        return partial(fresh_quiz, name, number, level.value, keys, quiz_on)
+
+    items: Callable[[int], Sequence[Item]]
+    name = identity = target.lower().replace("_", "-")
+    if Path(target[:250]).is_file() or "/" in target or "\\" in target or Path(target).suffix:
+        exercise = open_exercise(target, keys)
+        quiz = quiz_on(Marker(exercise, solved(exercise)))
+        solver, items = exercise.solver, lambda _: [lambda: quiz]
+        identity = repr([(step.id, step.value) for step in quiz.steps])  # an edited problem starts afresh
+    elif name in catalogue.TOPIC_OF:
+        solver, items = name, lambda number: [problem(name, number)]
+    elif name in catalogue.TOPICS:
+        items = partial(topic_items, name, problem=problem)
+    else:
+        card = find_card(target)
+        identity, items = card.name, lambda _: card.questions
+    key = "quiz " + hashlib.sha256(repr((identity, detail.value, level.value, seed, keys)).encode()).hexdigest()
+    session = Session.resumed(open_store(), key, fresh_seed() if seed is None else seed, restart)
+    say(f"Type each answer, or: {KEYS}", "dim")
+    say()
+    if session.run(items(session.seed)):
+        session.sum_up(next_command(session, target, level, solver))
+    else:
+        say()
+        say("Stopped. Your place is kept, and the same command resumes it.")
+        session.sum_up(command_line())

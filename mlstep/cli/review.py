@@ -1,0 +1,94 @@
+"""`mlstep review`."""
+
+import time
+from datetime import date
+from functools import partial
+from random import Random
+from typing import Annotated
+
+import typer
+
+from mlstep.cli.asking import KEYS
+from mlstep.cli.console import open_store, say, show_command
+from mlstep.cli.new import fresh_seed
+from mlstep.cli.options import Seed, Topics
+from mlstep.cli.session import Item, Session
+from mlstep.errors import Place, ProblemError, counted, listing
+from mlstep.revision.cards import all_cards
+from mlstep.revision.plan import Course, minutes_a_day, queue, within
+from mlstep.revision.skills import Skill, chosen_topics, recurring_slips, today
+from mlstep.revision.store import Store
+from mlstep.tutor.fresh import generate
+from mlstep.tutor.marker import Marker
+from mlstep.tutor.quiz import Quiz
+
+_STRONG = 0.85
+
+
+def exam_day(typed: str, store: Store) -> str | None:
+    if typed.lower() == "none":
+        return None
+    try:
+        day = date.fromisoformat(typed)
+    except ValueError:
+        raise ProblemError(
+            f"'{typed}' is not a date.", "Write it as YYYY-MM-DD, or none.", place=Place("--exam-date")
+        ) from None
+    if day < today(store):
+        raise ProblemError(f"{day} has passed.", "Give the day of the exam, or none.", place=Place("--exam-date"))
+    return day.isoformat()
+
+
+def short_quiz(store: Store, skill: Skill, seed: int) -> Quiz:
+    """On fresh numbers, where the student's own slips would show. One right answer of a kind is enough."""
+    slips = [slip.name for slip in recurring_slips(store) if slip.skill == skill.name][:3]
+    fresh = generate(skill.name, seed, "exam" if slips or skill.mastery >= _STRONG else "easy", slips)
+    return Quiz(Marker(fresh.exercise, fresh.solution), mastered_after=1, watched=frozenset(slips))
+
+
+def item(store: Store, skill: Skill, rng: Random) -> Item:
+    if skill.is_card:
+        questions = all_cards()[skill.subject].questions
+        return questions[skill.answers % len(questions)]
+    return partial(short_quiz, store, skill, rng.randrange(10**9))
+
+
+def command(
+    minutes: Annotated[
+        int, typer.Option(min=1, max=600, metavar="N", help="No new question is asked after this long.")
+    ] = 15,
+    exam_date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Remembered; none forgets it.")] = None,
+    topics: Topics = None,
+    seed: Seed = None,
+) -> None:
+    """Practise what is due today, on fresh numbers. --topics is remembered; --topics all forgets it."""
+    store = open_store()
+    settings = {"exam-date": exam_day(exam_date, store)} if exam_date else {}
+    for key, value in (settings | ({"topics": chosen_topics(topics)} if topics else {})).items():
+        store.save(key, value)
+    course = Course.load(store)
+    waiting = queue(store, course)
+    if not waiting:
+        say("Nothing is due today.")
+        show_command("mlstep exam", "Next: ")
+        return
+    skills = within(waiting, minutes)
+    say(
+        f"Today, in up to {counted(minutes, 'minute')}: {listing(dict.fromkeys(skill.subject for skill in skills))}.",
+        "bold",
+    )
+    if course.exam_date:
+        say(f"The exam is in {counted((course.exam_date - today(store)).days, 'day')}.")
+    if (needed := minutes_a_day(store, course)) > minutes:
+        say(
+            f"To meet every skill before it takes about {needed} minutes a day. Raise --minutes, or narrow --topics.",
+            "yellow",
+        )
+    say(f"Type each answer, or: {KEYS}", "dim")
+    say()
+    seed, deadline = fresh_seed() if seed is None else seed, time.monotonic() + 60 * minutes
+    session, rng = Session(store, seed, out_of_time=lambda: time.monotonic() > deadline), Random(seed)
+    session.run([item(store, skill, rng) for skill in skills])
+    if session.out_of_time():
+        say("Time is up.", "bold")
+    session.sum_up("mlstep review" if any(skill.answers for skill in queue(store, course)) else "mlstep progress")

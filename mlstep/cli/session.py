@@ -1,0 +1,87 @@
+"""A run of problems and concept questions that saves its place after every answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlstep.cli.asking import Asker, choose_option, concept_mark, pose_concept, show_mark
+from mlstep.cli.console import say, show_command
+from mlstep.cli.prompts import Stop
+from mlstep.errors import counted
+from mlstep.revision.cards import Question
+from mlstep.revision.skills import CARD
+from mlstep.revision.store import Store
+from mlstep.tutor.quiz import Quiz
+from mlstep.tutor.verdicts import Mark, score, slips_made
+
+# A problem is made only when its turn comes.
+Item = Question | Callable[[], Quiz]
+
+
+@dataclass
+class Session:
+    store: Store
+    seed: int
+    key: str | None = None  # under which the place is kept
+    out_of_time: Callable[[], bool] = lambda: False
+    done: int = 0
+    marks: list[Mark] = field(default_factory=list)
+    current: list[Any] = field(default_factory=list)  # the answers to the problem in hand
+    weakest: str = ""  # the last skill to lose a mark
+
+    @classmethod
+    def resumed(cls, store: Store, key: str, seed: int, restart: bool) -> "Session":
+        if restart or not (place := store.load(key)):
+            return cls(store, seed, key)
+        marks = [Mark(id_, verdict, mistake=mistake) for id_, verdict, mistake in place["marks"]]
+        say(f"Resuming after {counted(len(marks), 'answer')}; --restart starts afresh.", "cyan")
+        return cls(store, place["seed"], key, done=place["done"], marks=marks, current=place["current"])
+
+    def save(self) -> None:
+        marks = [[mark.id, mark.verdict, mark.mistake] for mark in self.marks]
+        if self.key:
+            self.store.save(self.key, {"seed": self.seed, "done": self.done, "marks": marks, "current": self.current})
+
+    def record(self, skill: str, mark: Mark) -> None:
+        self.marks.append(mark)
+        self.weakest = self.weakest if mark.earns else skill
+        self.store.record(skill, mark)
+
+    def run(self, items: Sequence[Item]) -> bool:
+        """Whether it came to its end without the student leaving."""
+        try:
+            for item in items[self.done :]:
+                if self.out_of_time():
+                    break
+                if isinstance(item, Question):
+                    mark = concept_mark(item, choose_option(pose_concept(item, self.seed)))
+                    self.record(CARD + item.card, mark)
+                    show_mark(mark)
+                else:
+                    self.work(item())
+                self.done, self.current = self.done + 1, []
+                self.save()
+        except (Stop, KeyboardInterrupt):
+            self.save()
+            return False
+        if self.key:
+            self.store.save(self.key, None)
+        return True
+
+    def work(self, quiz: Quiz) -> None:
+        def on_mark(mark: Mark) -> None:
+            self.record(quiz.solution.solver, mark)
+            self.current = quiz.state()
+            self.save()
+
+        quiz.restore(self.current)
+        if self.marks:
+            say()
+        Asker(quiz, on_mark, self.out_of_time).run()
+
+    def sum_up(self, next_command: str) -> None:
+        say()
+        say(f"Score: {score(self.marks)}/{len(self.marks)}", "bold")
+        for name, times in slips_made(self.marks).most_common():
+            say(f"Slip: {name}" + f" ({times} times)" * (times > 1))
+        show_command(next_command, "Next: ")

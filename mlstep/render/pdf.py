@@ -1,0 +1,110 @@
+"""Blocks as a PDF, through Typst."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mlstep.engine.notation import plain
+from mlstep.engine.working import Line
+from mlstep.errors import ProblemError, listing
+from mlstep.render.blocks import Answers, Block, Cell, Contents, Grid, Heading, Paragraph, Picture, Working
+from mlstep.render.paged import fitted, for_page, is_plain, rows_of, writing
+from mlstep.render.svg import svg
+from mlstep.render.typst_math import TypstMath, literal
+
+_math = TypstMath()
+
+
+def compiler() -> Any:
+    try:
+        import typst
+    except ImportError:
+        cure = 'In the mlstep folder, run: pip install ".[pdf]"   Or export to .html and print that.'
+        raise ProblemError("PDF needs the typst package, which is the pdf extra.", cure) from None
+    return typst
+
+
+def document(blocks: Sequence[Block], warn: Callable[[str], None]) -> bytes:
+    typst, text = compiler(), source(blocks)
+    if missing := _without_a_font(typst, sorted({character for character in text if not character.isascii()})):
+        warn(
+            f"No font on this computer has {listing(missing)}, so the PDF shows boxes. Install one, such as Noto Sans CJK."
+        )
+    return typst.compile(text.encode())
+
+
+def _without_a_font(typst: Any, characters: Sequence[str]) -> list[str]:
+    """Typst draws a missing glyph in silence, except in an archival PDF, where it is an error."""
+    try:
+        probe = f"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#{literal(' '.join(characters))}"
+        typst.compile(probe.encode(), pdf_standards="a-2b")
+    except typst.TypstError:
+        if len(characters) == 1:
+            return list(characters)
+        half = len(characters) // 2
+        return _without_a_font(typst, characters[half:]) or _without_a_font(typst, characters[:half])
+    return []
+
+
+def source(blocks: Sequence[Block]) -> str:
+    return f"{Path(__file__).with_name('page.typ').read_text(encoding='utf-8')}\n{_blocks(blocks)}\n"
+
+
+def _blocks(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(text for block in for_page(blocks) for text in _block(block) if text)
+
+
+def _block(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text, level, anchor):
+            yield "#pagebreak(weak: true)" if anchor else ""
+            yield f"#heading(level: {level + 1}, outlined: {str(bool(anchor)).lower()}, bookmarked: true, {literal(text)})"
+        case Contents():
+            yield "#outline(title: none, indent: 0pt)"
+        case Paragraph(text, "why"):
+            yield f"#block(sticky: true, emph({literal(text)}))"
+        case Paragraph(text, "conventions" | "aside" as role):
+            yield f"#small({literal('Conventions: ' * (role == 'conventions') + text)})"
+        case Paragraph(text):
+            yield f"#{literal(text)}"
+        case Working():
+            yield _remark(block.id and f"#{block.id}")
+            yield f"#block(sticky: true, text(fill: accent)[{_line(block.formula)}])" if block.formula else ""
+            yield _remark(block.where and f"where {block.where}")
+            yield from map(_line, block.lines)
+        case Grid():
+            for piece in fitted(block):
+                yield from _table(piece)
+        case Picture():
+            yield f'#align(center, fit(image(bytes({literal(svg(block.draw(), block.style))}), format: "svg")))'
+        case Answers(results, remark):
+            yield f"#answer[{_blocks(results)}\n\n{_remark(remark)}]"
+
+
+def _remark(text: str) -> str:
+    return f"#indented(small({literal(text)}))" if text else ""
+
+
+def _line(line: Line) -> str:
+    rows = [f"& {writing(_math, row)}" for row in rows_of(line)]
+    beside = line.because and len(rows) == 1 and len(str(line)) < 90
+    because = f" quad #small({literal(f'({line.because})')})" if beside else ""
+    lines = " \\ ".join(rows)
+    equation = f"#indented(fit($ {_math.write(line.left)} {lines}{because} $))"
+    return equation if beside or not line.because else f"{equation}\n\n{_remark(f'({line.because})')}"
+
+
+def _cell(cell: Cell) -> str:
+    text = f"#{literal(plain(cell.node))}" if is_plain(cell.node) else f"${_math.write(cell.node)}$"
+    text += f"#{literal(f' {cell.decimal[0]} {plain(cell.decimal[1])}')}" if cell.decimal else ""
+    return f"marked[{text}]" if cell.marked else f"[{text}]"
+
+
+def _table(grid: Grid) -> Iterator[str]:
+    yield f"#block(sticky: true, indented(small(emph({literal(grid.title)}))))" if grid.title else ""
+    align = "".join(f"{'right' if grid.is_numeric(j) else 'left'} + horizon, " for j in range(len(grid.header)))
+    header = ", ".join(f"strong({literal(name)})" for name in grid.header)
+    cells = "\n".join(f"{', '.join(map(_cell, row))}," for row in grid.rows)
+    table = f"ruled(columns: {len(grid.header)}, align: ({align}), table.header({header}),\n{cells})"
+    yield f"#block(breakable: {str(len(grid.rows) > 12).lower()}, indented({table}))"
+    yield _remark(grid.footnote)

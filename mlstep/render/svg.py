@@ -1,0 +1,213 @@
+"""Figures as SVG, drawn by Matplotlib. Shape as well as colour tells groups apart."""
+
+import io
+import warnings
+from itertools import cycle
+from typing import Any
+
+from rich.cells import cell_len
+
+from mlstep.engine.display import Style
+from mlstep.engine.figures import Arrow, Dendrogram, Drawing, Network, Plot, Points, Tree, floats
+from mlstep.engine.notation import plain
+from mlstep.engine.working import comparable
+from mlstep.render.geometry import dendrogram_layout, drawable, node_text, paths, window
+from mlstep.render.glyphs import printable
+
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+_MARKERS = "os^DvP"
+_SPECIAL_MARKERS = "*Xp"
+_MOST_NAMES = 40
+_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "mlstep", "text.parse_math": False, "font.size": 9}
+
+
+def svg(drawing: Drawing, style: Style) -> str:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        # Text is kept as text, so a glyph that Matplotlib's own font lacks is the viewer's to find.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure, out = Figure(), io.StringIO()
+        match drawing:
+            case Plot():
+                _plot(figure, drawing)
+            case Tree():
+                _tree(figure, drawing, style)
+            case Dendrogram():
+                _dendrogram(figure, drawing, style)
+            case Network():
+                _network(figure, drawing, style)
+        figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return out.getvalue()[out.getvalue().index("<svg") :]
+
+
+def _short(text: str, most: int = 24) -> str:
+    text = " ".join(printable(text).split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _axes(
+    figure: Any, width: float, height: float, left: float = 0, right: float = 0, bottom: float = 0, top: float = 0
+) -> Any:
+    """Axes of this size in inches, with these margins. Fixed margins spare Matplotlib a second drawing."""
+    across, up = left + width + right, bottom + height + top
+    figure.set_size_inches(across, up)
+    return figure.add_axes((left / across, bottom / up, width / across, height / up))
+
+
+def _plot(figure: Any, plot: Plot) -> None:
+    box, key = window(plot), {}
+    longest = max((cell_len(_short(layer.label)) for layer in plot.layers), default=0)
+    axes = _axes(figure, 4, 2.8, 0.8, 0.6 + 0.075 * longest if longest else 0.3, 0.55, 0.35)
+    if plot.square:
+        box = box.widened_to(4 / 2.8)
+    colours, markers, special, strokes = (
+        cycle(_COLOURS),
+        cycle(_MARKERS),
+        cycle(_SPECIAL_MARKERS),
+        cycle(("#333333", *_COLOURS[::-1])),
+    )
+    named = sum(len(layer.at) for layer in plot.layers if isinstance(layer, Points)) <= _MOST_NAMES
+    line_colours: dict[str, str] = {}
+    for layer in plot.layers:
+        if isinstance(layer, Points):
+            look = (
+                {"marker": next(special), "ms": 10, "mfc": "none", "color": "black"}
+                if layer.special
+                else {"marker": next(markers), "color": next(colours)}
+            )
+            for x, y in [zip(*points, strict=True) for points in [drawable(layer.at)] if points]:
+                (key[layer.label],) = axes.plot(x, y, linestyle="", zorder=3, **look)
+            for name, point in zip(layer.names if named else (), layer.at, strict=False):
+                axes.annotate(
+                    _short(name, 12), point, (5, -11 if layer.special else 4), textcoords="offset points", size=8
+                )
+            continue
+        colour = line_colours.setdefault(layer.label, line_colours.get(layer.label) or next(strokes))
+        for path in paths(layer, box):
+            (key[layer.label],) = axes.plot(
+                *zip(*path, strict=True), color=colour, lw=1.3, ls="--" if getattr(layer, "dashed", False) else "-"
+            )
+            if isinstance(layer, Arrow):
+                axes.annotate("", path[-1], path[0], arrowprops={"arrowstyle": "-|>", "color": colour, "shrinkB": 0})
+    axes.set(xlim=box[:2], ylim=box[2:], xlabel=_short(plot.x, 40), ylabel=_short(plot.y, 40))
+    axes.set_title(_short(plot.caption, 60), y=1)
+    axes.locator_params(nbins=6, integer=True, min_n_ticks=3)
+    axes.spines[["top", "right"]].set_visible(False)
+    if not plot.y:
+        axes.set_yticks([])
+    if key := {label: line for label, line in key.items() if label}:
+        axes.legend(
+            list(key.values()),
+            [f" {_short(label)}" for label in key],
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            frameon=False,
+        )
+
+
+def _tree(figure: Any, root: Tree, style: Style) -> None:
+    boxes: list[tuple[float, int, str, bool]] = []
+    edges: list[tuple[float, float, int, str]] = []
+
+    def place(node: Tree, depth: int, left: float, edge: str) -> tuple[float, float]:
+        """Where the node's middle and its right side are, in inches."""
+        lines = [_short(text) for text in (node_text(node, style), node.remark) if text]
+        own, right, below = 0.35 + 0.075 * max(map(cell_len, [*lines, _short(edge)])), left, []
+        for label, child in node.branches:
+            middle, right = place(child, depth + 1, right, label)
+            below.append((middle, _short(label)))
+        x = (below[0][0] + below[-1][0]) / 2 if below else left + own / 2
+        boxes.append((x, depth, "\n".join(lines), not below))
+        edges.extend((x, middle, depth, label) for middle, label in below)
+        return x, max(right, left + own)
+
+    _, span = place(root, 0, 0, "")
+    levels = max(depth for _, depth, _, _ in boxes)
+    axes = _axes(figure, span, 0.95 * levels + 0.6, 0.1, 0.1)
+    axes.set(xlim=(0, span), ylim=(levels + 0.32, -0.32))
+    axes.axis("off")
+    for x, to, depth, label in edges:
+        axes.plot([x, to, to], [depth, depth + 0.38, depth + 1], color="#555555", lw=1)
+        axes.text(
+            to, depth + 0.52, label, ha="center", va="center", size=8, bbox={"fc": "white", "ec": "none", "pad": 1}
+        )
+    for x, depth, text, is_leaf in boxes:
+        look = (
+            {"boxstyle": "round,pad=0.4", "fc": "#e3f3e6"}
+            if is_leaf
+            else {"boxstyle": "square,pad=0.4", "fc": "#e2ecf7"}
+        )
+        axes.text(x, depth, text, ha="center", va="center", bbox=look | {"ec": "#555555"})
+
+
+def _dendrogram(figure: Any, root: Dendrogram, style: Style) -> None:
+    leaves, joins = dendrogram_layout(root)
+    heights = [floats(join.node.height) for join in joins]
+    falling = len(heights) > 1 and heights[-1] < heights[0] == max(heights)
+    base, crowded = max(*heights, 1) if falling else 0, len(leaves) > 14 or any(len(name) > 5 for name in leaves)
+    axes = _axes(figure, min(max(0.45 * len(leaves), 2.5), 6), 2.5, 0.7, 0.2, 0.9 if crowded else 0.35, 0.25)
+    for join, height in zip(joins, heights, strict=True):
+        (left, low), *_, (right, high) = ((x, base if below is None else below) for x, below in join.children)
+        axes.plot([left, left, right, right], [low, height, height, high], color=_COLOURS[0], lw=1.3)
+        if len(leaves) <= 14:
+            label = plain(comparable(join.node.height, style))
+            axes.annotate(label, ((left + right) / 2, height), (2, 2), textcoords="offset points", size=8)
+    named = leaves if len(leaves) <= 60 else []
+    axes.set_xticks(
+        range(len(named)),
+        [_short(name, 12) for name in named],
+        rotation=90 * crowded,
+        size=7 if len(leaves) > 30 else 9,
+    )
+    far = (min if falling else max)(heights, default=1)
+    axes.set(
+        xlim=(-0.6, len(leaves) - 0.4),
+        ylim=(base, base + 1.1 * (far - base or 1)),
+        ylabel="similarity" if falling else "height",
+    )
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _network(figure: Any, network: Network, style: Style) -> None:
+    tallest = max(map(len, network.units))
+    axes = _axes(figure, 1.9 * (len(network.units) - 1) + 1, min(0.95 * tallest + 0.3, 7), top=0.3)
+    axes.set(xlim=(-0.27, len(network.units) - 0.73), ylim=(tallest / 2 + 0.15, -tallest / 2))
+    axes.axis("off")
+    axes.set_title(_short(network.caption, 60), y=1)
+    rows = [[i - (len(layer) - 1) / 2 for i in range(len(layer))] for layer in network.units]
+    for n, weights in enumerate(network.weights):
+        for y, row in zip(rows[n + 1], weights, strict=True):
+            for start, weight in zip(rows[n], row, strict=True):
+                axes.plot([n, n + 1], [start, y], color="#888888", lw=0.8)
+                if len(row) * len(weights) <= 12:  # more would overlap, and the matrix is printed anyway
+                    at = 0.7 if len(row) >= len(weights) else 0.3
+                    text = plain(style.brief(weight)[0])
+                    axes.text(
+                        n + at,
+                        start + at * (y - start),
+                        text,
+                        ha="center",
+                        va="center",
+                        size=8,
+                        bbox={"fc": "white", "ec": "none", "pad": 1},
+                    )
+    for n, (names, ys) in enumerate(zip(network.units, rows, strict=True)):
+        for i, (name, y) in enumerate(zip(names, ys, strict=True)):
+            look = {
+                "boxstyle": "circle,pad=0.35" if n else "square,pad=0.4",
+                "fc": "#e2ecf7" if n else "white",
+                "ec": "#555555",
+            }
+            axes.text(n, y, _short(name, 10), ha="center", va="center", bbox=look)
+            if n and network.biases and len(names) <= 6:
+                axes.text(
+                    n,
+                    y + 0.33,
+                    f"bias {plain(style.brief(network.biases[n - 1][i])[0])}",
+                    ha="center",
+                    va="center",
+                    size=8,
+                )

@@ -1,0 +1,118 @@
+"""Saved progress, in SQLite. Each answer is its own transaction, so a killed or a second session loses nothing."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from mlstep.tutor.verdicts import Mark
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = 0x6D6C7374  # "mlst"
+_SCHEMA = (
+    """CREATE TABLE answers (
+        id INTEGER PRIMARY KEY, at REAL NOT NULL, skill TEXT NOT NULL, step TEXT NOT NULL,
+        verdict TEXT NOT NULL, earned INTEGER NOT NULL, mistake TEXT)""",
+    "CREATE INDEX answers_by_skill ON answers (skill, at, earned)",
+    "CREATE TABLE saved (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+def progress_path() -> Path:
+    home = os.environ.get("MLSTEP_HOME")
+    return (Path(home).expanduser() if home else user_data_path("mlstep", appauthor=False)) / "progress.sqlite3"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Unusable(Exception):
+    """The file is not ours to write to."""
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=30, isolation_level=None)
+    try:
+        if _is_empty(connection):
+            connection.execute("BEGIN IMMEDIATE")
+            for statement in _SCHEMA if _is_empty(connection) else ():  # another session may have got there first
+                connection.execute(statement)
+            connection.execute("COMMIT")
+        (version,), (application,) = (
+            connection.execute(f"PRAGMA {name}").fetchone() for name in ("user_version", "application_id")
+        )
+        if version > FORMAT_VERSION:
+            raise Unusable(f"was written by a newer mlstep (format {version}); upgrade to use it")
+        if application != _APPLICATION_ID or connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise Unusable("is damaged or is not a progress file; move it away to start afresh")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _is_empty(connection: sqlite3.Connection) -> bool:
+    return (
+        connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+        == connection.execute("PRAGMA user_version").fetchone()
+        == (0,)
+    )
+
+
+class Store:
+    """If the file cannot be used, `warn` is told why, and whether the file is at fault; the session goes on in memory."""
+
+    def __init__(
+        self, warn: Callable[[str, bool], None], path: Path | None = None, clock: Callable[[], datetime] = now
+    ) -> None:
+        self.path, self.warn, self.clock = path or progress_path(), warn, clock
+        self.trouble = ""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.connection = _connect(self.path)
+        except (Unusable, OSError, sqlite3.Error) as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        is_readable = isinstance(error, OSError | sqlite3.OperationalError)
+        if is_readable:
+            reason = (
+                f"cannot be written ({getattr(error, 'strerror', None) or error}); set MLSTEP_HOME to another folder"
+            )
+        else:
+            reason = str(error) if isinstance(error, Unusable) else "is damaged; move it away to start afresh"
+        self.trouble = f"{self.path} {reason}."
+        self.warn(self.trouble, not is_readable)
+        self.connection = _connect(":memory:")
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        try:
+            return self.connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            if self.trouble:
+                raise
+            self._give_up(error)
+            return self.query(sql, parameters)
+
+    def record(self, skill: str, mark: Mark) -> None:
+        row = (self.clock().timestamp(), skill, mark.id, mark.verdict, mark.earns, mark.mistake)
+        self.query("INSERT INTO answers (at, skill, step, verdict, earned, mistake) VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def load(self, key: str) -> Any:
+        """A setting, or the place that an unfinished quiz has reached."""
+        rows = self.query("SELECT value FROM saved WHERE key = ?", (key,))
+        return json.loads(rows[0][0]) if rows else None
+
+    def save(self, key: str, value: Any) -> None:
+        if value is None:
+            self.query("DELETE FROM saved WHERE key = ?", (key,))
+        else:
+            self.query("INSERT OR REPLACE INTO saved VALUES (?, ?)", (key, json.dumps(value)))
