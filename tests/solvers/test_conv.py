@@ -1,0 +1,51 @@
+import pytest
+
+from mlstep.engine.solution import Marked, Table
+from tests.helpers import refusal, worked
+
+BASE = {"solver": "conv", "input": [[1, 2, 3], [4, 5, 6], [7, 8, 9]]}
+KERNEL = [[1, 0], [0, -1]]
+
+
+def test_the_edge_kernel_peaks_at_the_edge():
+    assert worked("conv/edge").steps["output"].value == ((2, 8, 0), (0, 10, -1))
+
+
+def test_the_marked_cells_are_the_window():
+    table = next(node for node in worked("conv/flipped").body.walk() if isinstance(node, Table))
+    assert [cell.cell for row in table.rows for cell in row if isinstance(cell, Marked)] == [1, 0, 0, 5]
+
+
+def test_flat_lists_are_a_signal_of_one_row():
+    assert worked({"solver": "conv", "input": [1, 4, 9], "kernel": [-1, 1]}).steps["output"].value == ((3, 5),)
+
+
+def test_channels_may_be_pasted():
+    keys = {"solver": "conv", "input": ["1 2\n3 4\n", "0 1\n1 0\n"], "kernel": [[[1]], [[10]]]}
+    assert worked(keys).steps["output"].value == ((1, 12), (13, 4))
+
+
+def test_a_kernel_too_large_is_refused_at_its_line():
+    error = refusal("solver: conv\ninput: [[1, 2], [3, 4]]\nkernel: [[1, 0], [0, 1]]\ndilation: 4\npadding: 1\n")
+    assert "5 × 5" in error.cause and "4 × 4" in error.cause and error.place.line == 3
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({}, "no kernel"),
+        ({"kernel": KERNEL, "kernels": [KERNEL]}, "Both"),
+        ({"kernels": 3}, "list of kernels"),
+        ({"kernel": []}, "empty"),
+        ({"kernel": [[1, 2], [3]]}, "row 2 has 1 entry"),
+        ({"kernel": [KERNEL, KERNEL]}, "2 channels"),
+        ({"kernels": [KERNEL, [[1]]]}, "1 × 1, but the first is 2 × 2"),
+        ({"kernel": KERNEL, "input": [KERNEL, [[1]]]}, "channel 2 is 1 × 1"),
+        ({"kernel": KERNEL, "bias": [1, 2]}, "2 entries"),
+        ({"kernel": KERNEL, "stride": [1, 2, 3]}, "3 numbers"),
+        ({"kernel": KERNEL, "stride": 0}, "1 or more"),
+        ({"kernel": KERNEL, "padding": 10**9}, "limit"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in refusal(BASE | keys).cause

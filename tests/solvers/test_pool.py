@@ -1,0 +1,34 @@
+import pytest
+
+from mlstep.engine.solution import Note
+from tests.helpers import refusal, worked
+
+BASE = {"solver": "pool", "input": [[-1, -2, -3], [-4, -5, -6]]}
+
+
+def test_the_largest_of_negative_values_is_the_one_nearest_zero():
+    assert worked(BASE | {"stride": 1}).steps["output"].value == ((-1, -2),)
+
+
+def test_what_is_left_over_is_pointed_out():
+    notes = [node.text for node in worked("pool/average").body.walk() if isinstance(node, Note)]
+    assert any("1 column unused" in note for note in notes)
+
+
+def test_the_stride_in_force_is_stated():
+    assert worked(BASE | {"size": [1, 2]}).statement.conventions["stride"] == "(1, 2)"
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"size": 3}, "3 × 3, but its input is only 2 × 3"),
+        ({"size": 0}, "1 or more"),
+        ({"input": []}, "empty"),
+        ({"input": [[1, "x"]]}, "not a number"),
+        ({"input": {"a": 1}}, "list"),
+        ({"method": "median"}, "not a choice"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in refusal(BASE | keys).cause
