@@ -1,0 +1,7 @@
+"""Word vectors: look-up, nearest words, analogies and one skip-gram update."""
+
+from mlstep.solvers.neural.embed.fresh import propose, suits
+from mlstep.solvers.neural.embed.keys import Problem
+from mlstep.solvers.neural.embed.words import solve
+
+__all__ = ["Problem", "propose", "solve", "suits"]

@@ -1,0 +1,15 @@
+from typing import Literal
+
+from mlstep.problem import key, setting
+from mlstep.problem.types import Count, Many, NonNegative, Positive
+from mlstep.solvers.neural.attention import AttentionKeys
+from mlstep.solvers.shared.activations import LayerKeys, WeightRows
+
+
+class Problem(AttentionKeys):
+    positions: Count | Literal["none"] | None = key(None, "How many, from position 0; none leaves the code out.")
+    dimensions: Count | None = key(None, "Entries in each position's code; by default the width of the inputs.")
+    base: Positive = setting(10000, "The angles are position / base^(2i / dimensions).")
+    feed_forward: Many[LayerKeys] | None = key(None, "Each layer's {weights, bias, activation}.")
+    weight_rows: WeightRows = setting("to", "Whether a feed-forward row goes to one unit, or comes from one.")
+    epsilon: NonNegative = setting(0, "Added to the variance under the root.")

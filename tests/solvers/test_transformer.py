@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from tests.helpers import as_floats, refusal, worked
+
+BLOCK = {"solver": "transformer", "inputs": [[1, 0, 2], [0, 1, -1]]}
+
+
+def output(keys):
+    return as_floats(worked(keys).steps["output"].value)
+
+
+def test_position_zero_is_exactly_zeros_and_ones():
+    assert worked("transformer/positions").steps["output"].value[0] == (0, 1, 0, 1)
+
+
+def test_only_the_position_code_makes_order_matter():
+    backwards = {"inputs": BLOCK["inputs"][::-1]}
+    plain = BLOCK | {"positions": "none"}
+    assert np.allclose(output(plain), output(plain | backwards)[::-1])
+    assert not np.allclose(output(BLOCK), output(BLOCK | backwards)[::-1])
+
+
+def test_a_constant_row_gives_zeros():
+    keys = BLOCK | {"inputs": [[1, 1, 1], [2, 2, 2]], "positions": "none", "feed_forward": [{"weights": np.eye(3)}]}
+    assert worked(keys).steps["output"].value == ((0, 0, 0), (0, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("problem", "words"),
+    [
+        ({"solver": "transformer", "positions": 3}, "nothing to encode"),
+        ({"solver": "transformer", "positions": "none", "dimensions": 2}, "nothing to encode"),
+        ({"solver": "transformer", "positions": 10**6, "dimensions": 512}, "limit"),
+        (BLOCK | {"dimensions": 4}, "3 entries"),
+        (BLOCK | {"positions": 1}, "2 tokens"),
+        (BLOCK | {"wv": [[1], [0], [1]]}, "must be 3 × 3"),
+        (BLOCK | {"wo": [[1], [0], [1]]}, "must be 3 × 3"),
+        (BLOCK | {"heads": 2}, "cannot share"),
+        (BLOCK | {"feed_forward": [{"weights": [[1, 0, 1]]}]}, "has 1 unit"),
+        (BLOCK | {"feed_forward": [{"weights": [[1, 0]]}]}, "3 inputs"),
+    ],
+)
+def test_bad_input(problem, words):
+    assert words in refusal(problem).cause
