@@ -1,0 +1,31 @@
+import pytest
+
+from tests.helpers import refusal, worked
+
+GATE = {"wx": [[0]], "wh": [[0]]}
+UNIT = {"solver": "gru", "inputs": [1, 2], "h0": 8, "update_gate": GATE, "reset_gate": GATE, "candidate": GATE}
+
+
+def test_a_shut_gate_keeps_what_the_plain_network_forgets():
+    gated, plain = worked("gru/memory").steps, worked("rnn/vanishing").steps
+    assert gated["h[6]"].value[0] > 0.97 * gated["h[1]"].value[0]
+    assert plain["h[6]"].value[0] < 0.01 * plain["h[1]"].value[0]
+
+
+def test_gates_at_one_half_stay_exact():
+    assert worked(UNIT).steps["h[2]"].value == (2,)
+
+
+@pytest.mark.parametrize(
+    ("change", "words", "at"),
+    [
+        ({"reset_gate": {"wx": [[1, 2]], "wh": 1}}, "must be 1 × 1", ("reset_gate", "wx")),
+        ({"candidate": {"wx": 1, "wh": [[1, 0], [0, 1]]}}, "must be 1 × 1", ("candidate", "wh")),
+        ({"candidate": GATE | {"bias": [1, 2]}}, "has 2 entries", ("candidate", "bias")),
+        ({"candidate": {"wx": 1}}, "'wh' is missing", ("candidate", "wh")),
+    ],
+)
+def test_bad_input(change, words, at):
+    error = refusal(UNIT | change)
+    assert words in error.cause
+    assert error.at == at
