@@ -1,0 +1,197 @@
+"""How far the groups' rates are apart, and which criteria that meets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, compare, make_table
+from mlstep.engine.numbers import Num
+from mlstep.problem import ProblemError, spelt_as
+from mlstep.problem.types import same_length
+from mlstep.solvers.evaluation.fairness import rates as rates_of
+from mlstep.solvers.evaluation.fairness.keys import Problem
+from mlstep.solvers.evaluation.fairness.rates import NAMES, OVERALL, Rate
+from mlstep.solvers.evaluation.fairness.reweighting import reweight
+
+MOST_LABELS = 50
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    rates: tuple[str, ...]
+    asks: str
+
+
+CRITERIA = (
+    Criterion("demographic parity", ("positive_rate",), "equal positive rates"),
+    Criterion("equal opportunity", ("tpr",), "equal TPRs"),
+    Criterion("equalised odds", ("tpr", "fpr"), "equal TPRs and equal FPRs"),
+    Criterion("predictive parity", ("ppv",), "equal PPVs"),
+)
+DIFFERENCE = Rule(
+    "difference[{id_}]",
+    "difference({rate})",
+    "max(rates) - min(rates)",
+    "Difference in {rate} between the groups",
+    idea="Take the lowest group's rate from the highest.",
+)
+RATIO = Rule(
+    "ratio[{id_}]",
+    "ratio({rate})",
+    "min(rates) / max(rates)",
+    "Ratio of the lowest {rate} to the highest",
+    idea="Divide the lowest group's rate by the highest, so that 1 means equal.",
+    slips=[Slip("ratio-upside-down", "max(rates) / min(rates)", "That is upside down. The lowest rate goes on top.")],
+)
+GAP = Rule(
+    "gap[{id_},{group}]",
+    "gap({rate}, {group})",
+    "abs(own - overall)",
+    "Gap between the {rate} of group {group} and the overall one",
+    idea="Take the distance of the group's rate from the overall rate, without its sign.",
+    slips=[Slip("sign-kept", "own - overall", "You kept the sign. A gap is a distance, so take its absolute value.")],
+)
+MEAN_GAP = Rule(
+    "mean_gap[{id_}]",
+    "mean gap({rate})",
+    "mean(gaps)",
+    "Mean gap in {rate}",
+    idea="Average the groups' gaps, each group counting alike.",
+    slips=[Slip("sum-for-mean", "sum(gaps)", "That is the sum of the gaps. Divide it by the number of groups.")],
+)
+LARGEST_GAP = Rule(
+    "largest_gap[{id_}]",
+    "largest gap({rate})",
+    "max(gaps)",
+    "Largest gap in {rate}",
+    idea="Take the gap of the group that is farthest from the overall rate.",
+)
+HOLDS = Rule("holds[{id_}]", "holds({criterion})", "if(difference <= tolerance, yes, no)", "Whether {criterion} holds")
+
+
+def differences(sheet: Sheet, rates: Mapping[str, Rate]) -> dict[str, Step]:
+    with sheet.section("Between the groups", "Equal rates would give a difference of 0 and a ratio of 1."):
+        found, lines = {}, []
+        for name, rate in rates.items():
+            at = sheet.at(id_=name, rate=NAMES[name])
+            if len(rate.groups) == 1:
+                found[name] = at.found(DIFFERENCE.but(formula=None), UNDEFINED, because="there is only one group")
+                continue
+            found[name] = at.step(DIFFERENCE, rates=rate.groups.values())
+            lines.append([NAMES[name], found[name], at.step(RATIO, rates=rate.groups.values())])
+        if lines:
+            sheet.table(["rate", "difference", "ratio"], lines, decimals=True)
+        for name, rate in rates.items():
+            if len(rate.groups) > 1 and all(step.value == 0 for step in rate.groups.values()):
+                sheet.note(f"The {NAMES[name]} is 0 in every group, so its ratio is 0/0: undefined.")
+    return found
+
+
+def gaps(sheet: Sheet, rates: Mapping[str, Rate]) -> None:
+    columns = {}
+    with sheet.section("Against the overall rate", "The gaps show which groups stand apart from everyone together."):
+        for name, rate in rates.items():
+            at = sheet.at(id_=name, rate=NAMES[name])
+            each = {g: at.step(GAP, group=g, own=own, overall=rate.overall) for g, own in rate.groups.items()}
+            columns[name] = each, [at.step(rule, gaps=each.values()) for rule in (MEAN_GAP, LARGEST_GAP)]
+        groups = dict.fromkeys(group for rate in rates.values() for group in rate.groups)
+        lines = [[f"gap of {group}", *(each.get(group) for each, _ in columns.values())] for group in groups]
+        for i, title in enumerate(("mean gap", "largest gap")):
+            lines.append([title, *(summary[i] for _, summary in columns.values())])
+        sheet.table(["", *(NAMES[name] for name in rates)], lines)
+
+
+def verdict(sheet: Sheet, criterion: Criterion, apart: Sequence[Step], tolerance: Num) -> Step:
+    at = sheet.at(id_=criterion.name.replace(" ", "-"), criterion=criterion.name)
+    rule = HOLDS.but(idea=f"It asks for {criterion.asks}, to within the tolerance. Answer yes or no.")
+    defined = [step for step in apart if step.value is not UNDEFINED]
+    # One rate that is too far apart settles it, whatever the other might be.
+    if len(defined) < len(apart) and not any(compare(step, tolerance) > 0 for step in defined):
+        return at.found(rule.but(formula=None), UNDEFINED, uses=apart, because="a difference is undefined")
+    if len(defined) > 1:
+        rule = rule.using(difference="max(differences)")
+        return at.step(rule, differences=defined, tolerance=tolerance, yes="yes", no="no")
+    return at.step(rule, difference=defined[0], tolerance=tolerance, yes="yes", no="no")
+
+
+def judge(sheet: Sheet, problem: Problem, rates: Mapping[str, Rate]) -> None:
+    apart = differences(sheet, rates)
+    if with_overall := {name: rate for name, rate in rates.items() if rate.overall}:
+        gaps(sheet, with_overall)
+    criteria = [criterion for criterion in CRITERIA if apart.keys() >= set(criterion.rates)]
+    if not criteria:
+        sheet.note("The FPR alone settles no criterion: equalised odds needs the TPR too.")
+        sheet.answer(*apart.values())
+        return
+    with sheet.section("The criteria", "A criterion holds if its rates differ by no more than the tolerance."):
+        lines = []
+        for criterion in criteria:
+            own = [apart[name] for name in criterion.rates]
+            holds = verdict(sheet, criterion, own, problem.tolerance)
+            lines.append([criterion.name, criterion.asks, holds])
+            sheet.answer(holds)
+        sheet.table(["criterion", "asks for", "holds"], lines, worked=True)
+
+
+def one_spelling(labels: Iterable[str], known: list[str], key: str) -> list[str]:
+    """`Yes` and `yes`, or `1` and `1.0`, are one label. New ones join `known`."""
+    spelt = []
+    for label in labels:
+        if (name := spelt_as(label, known)) is None:
+            known.append(name := label)
+        if len(known) > MOST_LABELS:
+            raise ProblemError(f"'{key}' has more than {MOST_LABELS} values.", "Give labels, not measurements.", key)
+        spelt.append(name)
+    return spelt
+
+
+def check_groups(sheet: Sheet, groups: Iterable[str], key: str) -> None:
+    names = set(groups)
+    if OVERALL in map(str.casefold, names):
+        raise ProblemError(f"'{OVERALL}' is worked out from the groups.", "Leave it out, or rename the group.", key)
+    sheet.foresee(12 * len(names), key, "Use fewer groups.")
+
+
+def solve_lists(sheet: Sheet, problem: Problem) -> None:
+    if problem.group is None or problem.actual is None:
+        present = next(name for name in ("group", "actual", "predicted") if problem.was_given(name))
+        absent = "group" if problem.group is None else "actual"
+        raise ProblemError(f"The key '{absent}' is missing.", f"Add '{absent}: [...]', one for each instance.", present)
+    classes: list[str] = []
+    lists = {"group": one_spelling(problem.group, [], "group")}
+    for name in ("actual", "predicted") if problem.predicted else ("actual",):
+        same_length(name, getattr(problem, name), "in 'group'", len(problem.group))
+        lists[name] = one_spelling(getattr(problem, name), classes, name)
+        sheet.given(name)
+    check_groups(sheet, lists["group"], "group")
+    rows = enumerate(zip(*lists.values(), strict=True), 1)
+    sheet.given("group", make_table(["row", *lists], [[i, *row] for i, row in rows]))
+    if not problem.predicted:
+        sheet.question("Find the weights that make the class independent of the group.")
+        sheet.answer(*reweight(sheet, lists["group"], lists["actual"]))
+        return
+    positive = rates_of.find_positive(problem.positive, classes)
+    sheet.given("positive")
+    sheet.convention("positive", positive)
+    sheet.question("Which fairness criteria do the predictions meet? How would you re-weight the instances?")
+    outcomes = [(y == positive, p == positive) for y, p in zip(lists["actual"], lists["predicted"], strict=True)]
+    judge(sheet, problem, rates_of.from_lists(sheet, lists["group"], outcomes))
+    reweight(sheet, lists["group"], lists["actual"])
+
+
+def solve(sheet: Sheet, problem: Problem) -> None:
+    forms = [name for name in ("group", "actual", "predicted") if problem.was_given(name)][:1]
+    forms += [name for name in ("counts", "rates") if problem.was_given(name)]
+    if len(forms) != 1:
+        cause = f"Both '{forms[0]}' and '{forms[1]}' are given." if forms else "There is nothing to compare."
+        cure = "Give one of: the lists 'group', 'actual' and 'predicted'; 'counts'; or 'rates'."
+        raise ProblemError(cause, cure, forms[1] if forms else "group")
+    if problem.counts:
+        check_groups(sheet, problem.counts, "counts")
+        rates = rates_of.from_counts(sheet, problem.counts)
+    elif problem.rates:
+        rates = rates_of.from_given(sheet, problem.rates)
+    else:
+        return solve_lists(sheet, problem)
+    sheet.question("Which fairness criteria does the classifier meet?")
+    return judge(sheet, problem, rates)

@@ -1,0 +1,41 @@
+import pytest
+
+from tests.helpers import refusal, worked
+
+
+def steps_of(**keys):
+    return worked({"solver": "biasvar"} | keys).steps
+
+
+def test_a_flat_list_is_several_models_at_one_point():
+    steps = steps_of(predictions=[1, 3], actual=5)
+    assert [steps[name].value for name in ("squared_bias", "variance", "total")] == [9, 1, 10]
+
+
+def test_a_high_training_error_is_no_bias_if_it_is_noise():
+    assert steps_of(train_error="15%", test_error="18%")["larger"].value == "bias"
+    assert steps_of(train_error="15%", test_error="18%", noise="14%")["larger"].value == "variance"
+
+
+def test_equal_parts_are_both_named():
+    assert steps_of(train_error=0.1, test_error=0.2)["larger"].tied == ("bias", "variance")
+
+
+def test_a_perfect_model_gets_no_diagnosis():
+    assert "larger" not in steps_of(predictions=[[1, 2]], actual=[1, 2])
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({}, "nothing to split"),
+        ({"actual": [1]}, "needs 'predictions'"),
+        ({"predictions": [1]}, "needs 'actual'"),
+        ({"test_error": 0.1}, "needs 'train_error'"),
+        ({"train_error": 0.1, "actual": [1]}, "Both"),
+        ({"predictions": [[1, 2, 3], [4, 5, 6]], "actual": [1, 2]}, "transpose would fit"),
+        ({"train_error": 0.1, "test_error": 0.2, "noise": -1}, "0 or more"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in str(refusal({"solver": "biasvar"} | keys))
