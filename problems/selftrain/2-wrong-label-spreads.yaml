@@ -1,0 +1,21 @@
+solver: selftrain
+title: A low threshold lets a wrong label spread
+question: >-
+  Only A and B have been identified. In truth all the other fish are perch, of every size from 18 cm up.
+  Label them by self-training with each threshold, and compare.
+data: |
+  ID  cm  Fish
+  A   10  roach
+  B   30  perch
+  C   18  ?
+  D   19  ?
+  E   21  ?
+  F   26  ?
+learner:
+  solver: knn
+  k: 2
+  metric: manhattan
+  weighting: inverse
+parts:
+  low: {threshold: 0.6}
+  high: {threshold: 0.8}

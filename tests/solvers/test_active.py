@@ -1,0 +1,39 @@
+import pytest
+
+from tests.helpers import refusal, worked
+
+ROWS = [[0.5, 0.5], [1, 0]]
+
+
+def test_three_strategies_can_ask_about_three_instances():
+    assert [step.value for step in worked("active/three-photos").answers] == ["B", "A", "C"]
+
+
+def test_a_committee_ignores_how_sure_its_members_are():
+    steps = worked("active/committee").steps
+    assert (steps["vote_entropy[A]"].value, steps["ask[committee]"].value) == (0, "B")
+
+
+def test_a_committee_that_always_agrees_gives_a_tie():
+    assert worked({"solver": "active", "votes": [["a", "A"], ["b", "b"]]}).steps["ask[committee]"].tied == ("1", "2")
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({}, "nothing to choose"),
+        ({"probabilities": [[0.5, 0.6]]}, "add up to 1.1"),
+        ({"probabilities": [0.9, 0.6]}, "only one probability"),
+        ({"probabilities": ROWS, "strategy": "committee"}, "needs 'committee' or 'votes'"),
+        ({"probabilities": ROWS, "names": ["A"]}, "2 instances"),
+        ({"probabilities": ROWS, "classes": ["a"]}, "'classes' has 1 entry"),
+        ({"committee": [ROWS], "strategy": "margin"}, "needs one model's"),
+        ({"committee": [ROWS, ROWS[:1]]}, "Instance 2 has 1 row"),
+        ({"committee": [[[0.5, 0.5], [0.2, 0.2]]]}, "model 2 on instance 1"),
+        ({"committee": [ROWS], "votes": [["a", "b"]]}, "Both"),
+        ({"votes": ["a", "b"]}, "only one vote"),
+        ({"votes": [["a", "c"]], "classes": ["a", "b"]}, "no class 'c'"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in refusal({"solver": "active"} | keys).cause

@@ -1,0 +1,60 @@
+import pytest
+
+from mlstep.engine import UNDEFINED
+from tests.helpers import refusal, worked
+
+LINE = {
+    "solver": "selftrain",
+    "data": {"x": [0, 10, 4], "y": ["a", "b", None]},
+    "learner": {"solver": "knn"},
+    "threshold": 0.9,
+}
+
+
+def test_a_low_threshold_lets_a_wrong_label_spread():
+    steps = worked("selftrain/wrong-label-spreads").steps
+    assert (steps["part[low]/label[1,E]"].value, steps["part[low]/label[2,E]"].value) == ("perch", "roach")
+    assert steps["part[low]/labelled[roach]"].value == ("C", "D", "E")
+    assert steps["part[high]/labelled[roach]"].value == ()
+
+
+def test_it_says_why_it_stopped():
+    assert worked(LINE).steps["stopped"].value == "every row is labelled"
+    assert worked("selftrain/seedlings").steps["stopped"].value == "no row is sure enough"
+
+
+def test_a_query_is_predicted_with_the_added_rows_and_is_never_added():
+    steps = worked(LINE | {"query": {"x": 6, "y": "b"}}).steps
+    assert (steps["prediction[query]"].value, steps["queries/accuracy"].value) == ("a", 0)
+    assert steps["added[1]"].value == ("3",)
+
+
+def test_a_tree_is_as_sure_as_its_leaf_is_pure():
+    data = {"x": ["p", "p", "p", "q", "p", "q"], "y": ["a", "a", "b", "b", None, None]}
+    steps = worked(LINE | {"data": data, "learner": "tree"}).steps
+    assert 3 * steps["confidence[1,5]"].value == 2
+    assert steps["added[1]"].value == ("6",)
+
+
+def test_a_row_whose_scores_are_all_zero_is_never_added():
+    data = {"x": ["p", "q", "r"], "y": ["a", "b", None]}
+    steps = worked(LINE | {"data": data, "learner": "nb", "threshold": 0}).steps
+    assert steps["label[1,3]"].value is UNDEFINED
+    assert steps["added[1]"].value == ()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"data": {"x": [0, 1], "y": ["a", "b"]}}, "has a label already"),
+        ({"data": {"x": [0, 1], "y": [None, None]}}, "No row has a value"),
+        ({"data": {"x": [0, 1, 2], "y": [0.5, 1.5, None]}}, "predicts numbers"),
+        ({"threshold": 80}, "above 1"),
+        ({"confidence": "score"}, "Only naive Bayes"),
+        ({"learner": "pca"}, "does not learn"),
+        ({"learner": {"solver": "knn", "k": 3}}, "2 rows to learn from"),
+        ({"data": {"x": [0, 1, 2], "y": [0, 1, None]}, "learner": "perceptron"}, "cannot say how sure"),
+    ],
+)
+def test_bad_input(change, words):
+    assert words in refusal(LINE | change).cause
