@@ -1,11 +1,12 @@
 """The one descent loop under linreg, logreg, softmax and glm."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from mlstep.engine import Num, Rule, Sheet, Slip, Step, compare, numbers, value_of
+from mlstep.engine import Num, Rule, Sheet, Slip, Step, Worked, compare, numbers, value_of
 from mlstep.engine.step import result_of
 from mlstep.engine.values import flatten
 from mlstep.problem import Keys, ProblemError, setting
@@ -13,7 +14,7 @@ from mlstep.problem.types import NonNegative, Positive, Update, Whole
 from mlstep.solvers.linear.objective import Example, Objective, by_letter, values_of
 from mlstep.solvers.shared import plots
 
-# Past this many rows times epochs, the middle epochs take all the rows in one step.
+# Past this many rows times epochs, each epoch but the last takes all the rows in one step.
 MOST_ROW_PASSES = 600
 
 
@@ -56,13 +57,23 @@ class Schedule:
     stop: Callable[[Objective, Any, Step], str] | None = None  # why to stop, given the old and the new weights
     unfinished: str = ""  # what to say if `stop` never gave a reason
 
+    @property
+    def why(self) -> str:
+        if self.move:
+            return "The gradient gives the slope, and the Hessian's curvature says how far to go."
+        if self.online:
+            return "Each row in turn moves the weights downhill; the next row uses the new ones."
+        return "Every row is scored with the same weights; then they take one step downhill."
+
 
 @dataclass
 class Run:
     objective: Objective
     schedule: Schedule
+    start: Any
     weights: Any
     losses: list[tuple[Step, Step]] = field(default_factory=list)  # before each epoch: without and with the penalty
+    gradients: list[Step] = field(default_factory=list)  # of each batch epoch
     final_rows: dict[str, list[Step]] = field(default_factory=dict)  # by letter, once `review` has scored them
 
 
@@ -104,6 +115,7 @@ def _batch(sheet: Sheet, run: Run, row_by_row: bool) -> Step:
         rows = objective.all_rows(sheet, w)
     run.losses.append(objective.loss(sheet, w, rows))
     gradient = objective.gradient(sheet, w, rows)
+    run.gradients.append(gradient)
     if schedule.move:
         return schedule.move(sheet, objective, w, gradient, rows)
     return sheet.step(UPDATE, axes=objective.axes, w=w, eta=schedule.rate, g=gradient)
@@ -125,32 +137,36 @@ def _online(sheet: Sheet, run: Run) -> Step:
     return sheet.found(LAST, w, axes=objective.axes)
 
 
-def _foresee(sheet: Sheet, objective: Objective, schedule: Schedule, compact: bool) -> None:
+def _foresee(sheet: Sheet, objective: Objective, schedule: Schedule, in_full: int) -> None:
     n, epochs = len(objective.examples), schedule.epochs
     per_row = len(objective.family.forward) + len(objective.family.backward) + 2 * schedule.online
     outputs, width = len(objective.classes) or 1, len(objective.inputs.names)
     entries = epochs * outputs * (n * (4 + (2 * width + 4) * schedule.online) + 2 * width)
-    steps = n * per_row * (3 if compact else epochs) + 8 * epochs
+    steps = n * per_row * in_full + 8 * epochs
     sheet.foresee(steps, "epochs", "Use fewer epochs or fewer rows.", entries)
+
+
+def _say_where_it_starts(sheet: Sheet, objective: Objective, start: Any) -> None:
+    names = ", ".join(objective.inputs.names)
+    if objective.classes:
+        zeros = "" if any(flatten(value_of(start))) else ", all 0 at first"
+        sheet.note(f"Each class has a row of weights, for {{names}}{zeros}.", names=names)
+    else:
+        sheet.note("The weights, for {names}, start at {w}.", names=names, w=start)
 
 
 def descend(sheet: Sheet, objective: Objective, start: Any, schedule: Schedule) -> Run:
     """Train from `start`. The run's weights are the step `weights[final]`."""
-    run, because = Run(objective, schedule, start), ""
-    compact = (
-        not schedule.online and len(objective.examples) * (10 if schedule.stop else schedule.epochs) > MOST_ROW_PASSES
-    )
+    run, because = Run(objective, schedule, start, start), ""
+    in_full = schedule.epochs if schedule.online else max(2, MOST_ROW_PASSES // max(1, len(objective.examples)))
     if not schedule.stop:
-        _foresee(sheet, objective, schedule, compact)
-    why = "Each row in turn moves the weights downhill, and the next row uses the new ones."
-    why = why if schedule.online else "Every row is scored with the same weights; then they take one step downhill."
+        _foresee(sheet, objective, schedule, min(schedule.epochs, in_full + 1))
     for epoch in range(1, schedule.epochs + 1):
         at, old = sheet.at(turn=epoch, when=f"in epoch {epoch}"), run.weights
-        with sheet.section(f"Epoch {epoch}", why, repeated=True):
+        with sheet.section(f"Epoch {epoch}", schedule.why, repeated=True):
             if epoch == 1:
-                names = ", ".join(objective.inputs.names)
-                sheet.note("The weights, for {names}, start at {w}.", names=names, w=start)
-            row_by_row = not compact or epoch in (1, 2, schedule.epochs)
+                _say_where_it_starts(sheet, objective, start)
+            row_by_row = epoch <= in_full or epoch == schedule.epochs
             run.weights = _online(at, run) if schedule.online else _batch(at, run, row_by_row)
         if not is_finite(run.weights):
             because = f"epoch {epoch} left no finite weights, so training stops"
@@ -163,11 +179,10 @@ def descend(sheet: Sheet, objective: Objective, start: Any, schedule: Schedule) 
             sheet.warn(f"Training is unfinished: {because}.")
     if sheet.folded and len(run.losses) > 1 and compare(run.losses[-1][1], run.losses[0][1]) > 0:
         sheet.warn("The learner's loss rose during training. Try a smaller 'rate', or scale the features.")
-    if not schedule.epochs:
-        run.weights = sheet.found(FINAL.but(minor=True), start, axes=objective.axes, because="as given")
-        return run
-    with sheet.section("The trained model", "The weights that are left are the model."):
-        run.weights = sheet.found(FINAL, run.weights, axes=objective.axes, because=because)
+    if objective.examples and not schedule.epochs and not any(flatten(value_of(start))):
+        sheet.warn("Nothing is trained and every weight is 0. Add 'rate' to train, or give 'weights'.")
+    with sheet.section("Stopping", "The weights that are left are the model.") if because else nullcontext():
+        run.weights = sheet.found(FINAL.but(minor=not because), run.weights, axes=objective.axes, because=because)
     return run
 
 
@@ -182,7 +197,7 @@ def review(sheet: Sheet, run: Run) -> list[Step]:
     at = sheet.at(turn="final", when=when)
     with sheet.section(title, why):
         rows = [objective.row(at, run.weights, example, minor=trained) for example in objective.examples]
-        objective.show(sheet, rows)
+        objective.show(sheet, rows, brief=True)
         run.final_rows = by_letter(rows)
         pairs = [*run.losses, objective.loss(at, run.weights, run.final_rows)]
         losses = [loss for loss, _ in pairs]
@@ -190,6 +205,12 @@ def review(sheet: Sheet, run: Run) -> list[Step]:
         if len(losses) > 2 and all(is_finite(loss) and compare(loss, 10**100) < 0 for loss in losses):
             sheet.plot(lambda: plots.curve_plot("The loss", "epochs done", "loss", list(enumerate(losses))))
     return losses
+
+
+def loss_falls(solution: Worked) -> bool:
+    """For generators: whether every epoch lowered the loss."""
+    losses = [step for step in solution.steps.values() if step.rule.symbol == "loss"]
+    return all(compare(after, before) < 0 for before, after in pairwise(losses))
 
 
 def _say_if_it_rose(sheet: Sheet, run: Run, values: Sequence[Step]) -> None:

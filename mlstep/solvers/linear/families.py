@@ -33,12 +33,16 @@ def is_far(z: Step) -> bool:
     return any(abs(numbers.approximate(x)) > FAR for x in flatten(z.value))
 
 
-def work_out(sheet: Sheet, family: Family, rules: Mapping[str, Rule], axes: Any = (), **given: Any) -> dict[str, Step]:
+def work_out(
+    sheet: Sheet, family: Family, rules: Mapping[str, Rule], axes: Any = (), known: Any = (), **given: Any
+) -> dict[str, Step]:
     """Record rules in turn, each with those before it as inputs."""
-    steps: dict[str, Step] = {}
+    steps: dict[str, Step] = dict(known)
     for letter, rule in rules.items():
         if letter in family.far and is_far(steps["z"]):
             rule = rule.but(formula=family.far[letter], slips=())
+        if "p_true" in str(rule.formula):
+            given["p_true"] = steps["p"][given["y"].index(1)]
         steps[letter] = sheet.step(rule, axes=axes, **given, **steps)
     return steps
 
@@ -135,12 +139,12 @@ def squared_error(loss: str) -> Family:
 def logistic(mean: bool) -> Family:
     wrong_class = Slip(
         "wrong-class-probability",
-        "-ln(if(y == 1, 1 - p, p))",
+        "-((1 - y) * ln(p) + y * ln(1 - p))",
         "You used the other class's probability. Take p when y is 1, and 1 - p when y is 0.",
     )
     return Family(
         {"z": Z, "p": SIGMOID, "odds": ODDS},
-        {"error": ERROR, "L": cross_entropy("-ln(if(y == 1, p, 1 - p))", wrong_class)},
+        {"error": ERROR, "L": cross_entropy("-(y * ln(p) + (1 - y) * ln(1 - p))", wrong_class)},
         _total(mean),
         mean,
         [{"z": "z", "p": "p", "odds": "odds", "error": "error = p - y", "L": "L"}],
@@ -173,10 +177,10 @@ def multinomial(mean: bool) -> Family:
     )
     return Family(
         {"z": scores, "E": exponentials, "S": total, "p": shares},
-        {"error": ERROR, "L": cross_entropy("-ln(sum(y * p))")},
+        {"error": ERROR, "L": cross_entropy("-ln(p_true)")},
         _total(mean),
         mean,
-        [{"z": "z", "E": "E = exp(z)", "S": "S"}, {"p": "p", "error": "error = p - y", "L": "L"}],
+        [{"z": "z", "E": "E", "S": "S"}, {"p": "p", "error": "error = p - y", "L": "L"}],
         ("(error' @ X)", "outer(error, x)"),
         far={"E": "exp(z - max(z))"},
         whole={"z": "X @ w'", "E": None, "S": None, "p": "softmax(z)", "L": "-y * ln(p)"},
@@ -185,9 +189,10 @@ def multinomial(mean: bool) -> Family:
 
 def _from_mean(mu: Rule, loss: str, slip: Slip, mean: bool) -> Family:
     idea = "A row's loss is minus the logarithm of its likelihood, with nothing left out."
+    row_loss = ROW_LOSS.but(formula=loss, idea=idea, where="L is minus the row's log-likelihood", slips=[slip])
     return Family(
         {"z": Z, "mu": mu},
-        {"r": RESIDUAL.using(fitted="mu"), "L": ROW_LOSS.but(formula=loss, idea=idea, slips=[slip])},
+        {"r": RESIDUAL.using(fitted="mu"), "L": row_loss},
         _total(mean),
         mean,
         [{"z": "z", "mu": "mean", "r": "r", "L": "L"}],

@@ -1,10 +1,11 @@
 """Pictures of linear models: the fitted curve, or the boundaries between classes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from math import log
 from typing import Any
 
 from mlstep.engine import Sheet, compare, value_of
-from mlstep.engine.figures import Curve, Plot, Points, floats
+from mlstep.engine.figures import Boundary, Curve, Plot, Points, floats
 from mlstep.engine.values import flatten
 from mlstep.problem import Dataset
 from mlstep.solvers.linear.descent import is_finite
@@ -43,4 +44,24 @@ def plot_means(
         return Plot("The fit", data.features[0], data.target, layers)
 
     if len(data.features) == 1 and can_draw(data, weights):
+        sheet.plot(draw)
+
+
+def plot_boundaries(sheet: Sheet, data: Dataset, inputs: Inputs, weights: Mapping[str, Any], odds: Any = 1) -> None:
+    """For one row of weights, where they give these odds. For several, the edge of where each scores highest."""
+
+    def draw() -> Plot:
+        lines = [plots.linear_boundary(name, *bias_and_slopes(inputs, w), log(odds)) for name, w in weights.items()]
+
+        def edge(own: Boundary) -> Boundary:
+            def lead(x: Any, y: Any) -> Any:
+                import numpy as np
+
+                return own.f(x, y) - np.max([line.f(x, y) for line in lines if line is not own], axis=0)
+
+            return Boundary(f"edge of {own.label}", lead)
+
+        return plots.scatter("The decision boundary", data, *(map(edge, lines[:-1]) if lines[1:] else lines))
+
+    if can_draw(data, list(weights.values())):
         sheet.plot(draw)

@@ -76,9 +76,12 @@ class Objective:
         y = [example.y for example in self.examples]
         return work_out(sheet.at(row="all"), self.family, _whole_rules(self.family), X=self.X, y=y, w=w)
 
-    def show(self, sheet: Sheet, rows: Sequence[Mapping[str, Step]]) -> None:
-        pairs = list(zip(self.examples, rows, strict=True))
-        for columns in self.family.columns:
+    def show(self, sheet: Sheet, rows: Sequence[Mapping[str, Step]], brief: bool = False) -> None:
+        """If `brief`, only the last table, without the error that an update would need."""
+        pairs, tables = list(zip(self.examples, rows, strict=True)), self.family.columns
+        if brief:
+            tables = [{letter: heading for letter, heading in tables[-1].items() if letter != "error"}]
+        for columns in tables:
             lines = [[example.name, example.label, *(steps[letter] for letter in columns)] for example, steps in pairs]
             sheet.table(["row", "y", *columns.values()], lines)
 

@@ -1,7 +1,8 @@
 from random import Random
 from typing import Any
 
-from mlstep.engine import Worked, compare
+from mlstep.engine import Worked
+from mlstep.solvers.linear.descent import loss_falls
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, distinct_points, table_text
 
 
@@ -25,5 +26,4 @@ def propose(rng: Random, level: Level) -> dict[str, Any]:
 def suits(solution: Worked, level: Level) -> bool:
     """The fit is not perfect, every weight counts, and descent lowers the loss."""
     steps = solution.steps
-    falls = "loss[1]" not in steps or compare(steps["loss[final]"], steps["loss[1]"]) < 0
-    return falls and steps["sse"].value != 0 and 0 not in steps["weights[final]"].value
+    return loss_falls(solution) and steps["sse"].value != 0 and 0 not in steps["weights[final]"].value

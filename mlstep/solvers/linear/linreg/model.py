@@ -167,7 +167,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
             found = measure(sheet, model, run.final_rows["r"] if run else residuals(sheet, model))
             sheet.answer(*([] if run else found))
     if run and run.losses and problem.was_given("weights"):
-        start = Line(data, objective, objective.inputs.start(problem))
+        start = Line(data, objective, run.start)
         for query in data.queries:
             start.predict(sheet.within("before"), query, BEFORE)
     predict_queries(sheet, model, data, "A prediction is the weighted sum of the query's inputs.", regress=True)

@@ -1,0 +1,45 @@
+"""Logistic regression: a sigmoid of a weighted sum, trained by descent on the cross-entropy."""
+
+from random import Random
+from typing import Any
+
+from mlstep.engine import Sheet, Worked
+from mlstep.problem import Dataset
+from mlstep.solvers.linear.classifier import Binary, LogisticProblem, Multiclass, fit_logistic, question, report
+from mlstep.solvers.linear.descent import Schedule, loss_falls, read_schedule
+from mlstep.solvers.shared.stories import STORIES, Level, by_level, number_rows, table_text, tenths
+from mlstep.solvers.shared.weights import read_rows_or_queries
+
+
+class Problem(LogisticProblem):
+    pass
+
+
+def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Binary | Multiclass:
+    return fit_logistic(sheet, problem, data, read_schedule(sheet, problem) if data.rows else Schedule(0))
+
+
+def solve(sheet: Sheet, problem: Problem) -> None:
+    data = read_rows_or_queries(sheet, problem)
+    model = fit(sheet, problem, data)
+    sheet.question(question(data, "logistic regression", bool(model.runs[0].losses)))
+    report(sheet, model)
+
+
+def propose(rng: Random, level: Level) -> dict[str, Any]:
+    story = rng.choice(STORIES)
+    features, n = by_level(level, (1, 2), (2, 3), (2, 4))
+    header, (*rows, query) = number_rows(rng, story, features, n + 1, high=4)
+    keys = {
+        "title": story.title,
+        "data": table_text(header, rows),
+        "weights": [tenths(rng, -6, 6) for _ in header],
+        "rate": rng.choice([0.1, 0.2]),
+        "query": dict(zip(header[:-1], query, strict=False)),
+    }
+    return keys | ({"gradient": "mean", "l2": rng.choice([0.1, 0.5])} if level == "hard" else {})
+
+
+def suits(solution: Worked, level: Level) -> bool:
+    """The loss falls, and no z is 0, where the sigmoid would need no work."""
+    return loss_falls(solution) and all(step.value != 0 for step in solution.steps.values() if step.rule.name == "z")
