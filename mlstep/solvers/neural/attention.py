@@ -274,7 +274,7 @@ def small_matrix(rng: Random, rows: int, columns: int, low: int = 0, high: int =
 
 def propose(rng: Random, level: Level) -> dict[str, Any]:
     tokens = sentence(rng, by_level(level, 2, 2, 3))
-    keys = {"title": f"Attention within '{' '.join(tokens)}'", "tokens": tokens}
+    keys: dict[str, Any] = {"title": f"Attention within '{' '.join(tokens)}'", "tokens": tokens}
     if level == "easy":
         return keys | {name: small_matrix(rng, 2, 2, 0, 4 if name == "v" else 2) for name in ROLES}
     keys["inputs"] = small_matrix(rng, len(tokens), 2)

@@ -60,7 +60,8 @@ CHANNEL_SUM = Rule(
 NO_BIAS = "You left out the bias. Add {b} once to each entry."
 MAP = Rule("z", "z", None, "Feature map before the activation", idea=f"{_WEIGH}, at every place. Include any bias.")
 OUTPUT = MAP.but(id="output", symbol="output", title="Output feature map")
-STACK = OUTPUT.but(title="Output feature maps", idea="Stack the maps, one for each kernel.")
+ONE_OF_SEVERAL = OUTPUT.but(symbol="map {kernel}", title="Feature map of kernel {kernel}")
+STACK = OUTPUT.but(title="Output feature maps", idea="Stack the maps, one for each kernel.", minor=True)
 _MOST_CHANNELS_SHOWN = 3
 
 
@@ -149,10 +150,11 @@ def feature_map(
     if len(z) > examples:
         sheet.note("The other windows go the same way.")
     grid, axes = [z[i : i + columns] for i in range(0, len(z), columns)], grid_axes(rows, columns)
+    naming = ONE_OF_SEVERAL if "kernel" in sheet.subscripts else OUTPUT
     if problem.activation in (None, "linear"):
-        return sheet.found(OUTPUT, grid, uses=size, axes=axes)
+        return sheet.found(naming, grid, uses=size, axes=axes)
     before = sheet.found(MAP, grid, uses=size, axes=axes)
-    return sheet.step(activated(OUTPUT, str(problem.activation)), z=before, axes=axes)
+    return sheet.step(activated(naming, str(problem.activation)), z=before, axes=axes)
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
@@ -183,9 +185,11 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     maps = []
     for n, kernel in enumerate(kernels, 1):
         with sheet.section(f"Slide kernel {n}", why, repeated=True):
-            maps.append(feature_map(sheet.within(f"kernel[{n}]"), problem, image, kernel, slide, size, 1))
+            own = sheet.within(f"kernel[{n}]").at(kernel=n)
+            maps.append(feature_map(own, problem, image, kernel, slide, size, 1))
     names = [f"kernel {n + 1}" for n in range(len(maps))]
-    sheet.answer(sheet.found(STACK.but(minor=True), maps, axes=[names, *grid_axes(rows, columns)]))
+    sheet.found(STACK, maps, axes=[names, *grid_axes(rows, columns)])
+    sheet.answer(*maps)
 
 
 def propose(rng: Random, level: Level) -> dict[str, Any]:
@@ -195,7 +199,7 @@ def propose(rng: Random, level: Level) -> dict[str, Any]:
     title = f"A filter on a patch of {rng.choice(['a photograph', 'an X-ray', 'a satellite image', 'a scanned digit'])}"
     bias = rng.choice([-3, -2, -1, 1, 2, 3])
     easy = {"input": grid(3, 0, 5), "kernel": grid(2, -1, 2)}
-    exam = {"input": grid(4, 0, 5), "kernel": grid(3, -1, 2), "bias": bias, "stride": 2, "padding": 1}
+    exam = {"input": grid(5, 0, 3), "kernel": grid(3, -1, 2), "bias": bias, "stride": 2, "padding": 1}
     hard = {
         "input": [grid(3, 0, 4), grid(3, 0, 4)],
         "kernel": [grid(2, -2, 2), grid(2, -2, 2)],

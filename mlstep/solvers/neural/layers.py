@@ -209,7 +209,7 @@ def propose(rng: Random, level: Level) -> dict[str, Any]:
         recurrent = {"type": rng.choice(["rnn", "gru", "lstm"]), "units": rng.choice([5, 6, 12])}
         layers = [embedding, recurrent, *[{"type": "attention", "units": 4}] * (level == "hard"), dense(2, 3, 5)]
         return {"title": "A network that rates reviews", "input": rng.choice([200, 500, 1000]), "layers": layers}
-    side, pool = rng.choice([16, 20, 24, 28, 32]), {"type": "pool", "size": 2}
+    side, pool = rng.choice([16, 20, 24, 28, 32]) + (level == "hard"), {"type": "pool", "size": 2}
     deep = [conv(4, 6, 8, stride=2, padding=1), conv(10, 12, 16), pool]
     layers = [*by_level(level, [], [conv(4, 6, 8, padding=1), pool], deep), {"type": "flatten"}, dense(4, 5, 10)]
     return {"title": "A network that reads road signs", "input": [side, side, 3], "layers": layers}

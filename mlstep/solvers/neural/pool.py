@@ -49,6 +49,7 @@ AVERAGE = MAX.but(
     ],
 )
 OUTPUT = Rule("output", "output", None, "Pooled feature map", idea="Pool each window, and keep the results in place.")
+ONE_OF_SEVERAL = OUTPUT.but(symbol="map {channel}", title="Pooled map of channel {channel}")
 STACK = OUTPUT.but(title="Pooled feature maps", idea="Stack the maps, one for each channel.", minor=True)
 WHY = {
     "max": "Each window keeps only its strongest response, wherever in the window it is.",
@@ -68,7 +69,8 @@ def pooled(sheet: Sheet, method: str, grid: Grid, slide: Slide, size: Any, examp
     if len(y) > examples:
         sheet.note("The other windows go the same way.")
     output = [y[i : i + columns] for i in range(0, len(y), columns)]
-    return sheet.found(OUTPUT, output, uses=size, axes=grid_axes(rows, columns))
+    naming = ONE_OF_SEVERAL if "channel" in sheet.subscripts else OUTPUT
+    return sheet.found(naming, output, uses=size, axes=grid_axes(rows, columns))
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
@@ -92,9 +94,10 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     maps = []
     for c, grid in enumerate(image, 1):
         with sheet.section(f"Pool channel {c}", WHY[problem.method], repeated=True):
-            maps.append(pooled(sheet.within(f"channel[{c}]"), problem.method, grid, slide, size, 1))
+            maps.append(pooled(sheet.within(f"channel[{c}]").at(channel=c), problem.method, grid, slide, size, 1))
     names = [f"channel {c + 1}" for c in range(len(maps))]
-    sheet.answer(sheet.found(STACK, maps, axes=[names, *grid_axes(rows, columns)]))
+    sheet.found(STACK, maps, axes=[names, *grid_axes(rows, columns)])
+    sheet.answer(*maps)
 
 
 def propose(rng: Random, level: Level) -> dict[str, Any]:

@@ -75,8 +75,7 @@ def position_code(sheet: Sheet, naming: Rule, positions: int, d: int, base: Any)
 def _waves(code: Step, divisors: list[Step]) -> Plot:
     rows, layers = floats(code), []
     xs = [n * (len(rows) - 1) / 200 for n in range(201)]
-    for j in range(min(4, len(rows[0]))):
-        divisor = floats(divisors[j // 2]) or math.inf
-        layers.append(Curve(f"d{j + 1}", [(x, (math.sin, math.cos)[j % 2](x / divisor)) for x in xs], dashed=j % 2 > 0))
-    points = [(position, y) for position, row in enumerate(rows) for y in row[:4]]
-    return Plot("The first entries of the code", "position", "value", [*layers, Points("", points)])
+    for i, divisor in enumerate(floats(divisors[:2])):
+        layers.append(Curve(f"d{2 * i + 1}", [(x, math.sin(x / divisor)) for x in xs], dashed=i > 0))
+    points = [(position, y) for position, row in enumerate(rows) for y in row[:3:2]]
+    return Plot("The fastest sines of the code", "position", "value", [*layers, Points("", points)])
