@@ -70,7 +70,7 @@ class Gate:
         words = self.name.replace("_", " ")
         naming = Rule(f"{self.name}[{{t}}]", f"{self.letter}({{t}})", None, f"{words.capitalize()} at step {{t}}")
         net = net.but(
-            id=f"net[{{t}},{self.name}]",
+            id=f"{self.name}_net[{{t}}]",
             symbol=f"net_{self.letter}({{t}})",
             title=f"Net input of the {words} at step {{t}}",
         )

@@ -117,7 +117,7 @@ def from_counts(sheet: Sheet, given: Mapping[str, Counts]) -> dict[str, Rate]:
 def _from_counts(sheet: Sheet, counts: Mapping[str, Sequence[Any]]) -> dict[str, Rate]:
     with sheet.section("Rates", "Rates, unlike counts, can be compared between groups of different sizes."):
         by_cell = zip(COUNTS, zip(*counts.values(), strict=True), strict=True)
-        totals = {cell: sheet.step(TOTAL, cell=cell, n=n) for cell, n in by_cell}
+        totals: dict[str, Any] = {cell: sheet.step(TOTAL, cell=cell, n=n) for cell, n in by_cell}
         rates = {}
         for name, rule in RATES.items():
             groups = {g: sheet.step(rule, group=g, **dict(zip(COUNTS, n, strict=True))) for g, n in counts.items()}
@@ -148,7 +148,7 @@ def from_given(sheet: Sheet, given: GivenRates) -> dict[str, Rate]:
     for name, rate in rates.items():
         if absent := [group for group in groups if group not in rate.groups]:
             sheet.warn(f"'{name}' has nothing for {listing(absent)}, so it compares only the other groups.")
-    lines = [[group, *(rate.groups.get(group) for rate in rates.values())] for group in groups]
+    lines: list[list[Any]] = [[group, *(rate.groups.get(group) for rate in rates.values())] for group in groups]
     lines.append([OVERALL, *(rate.overall for rate in rates.values())])
     typed = [[group, *(step and step.worked_value for step in steps)] for group, *steps in lines if any(steps)]
     sheet.given("rates", make_table(["group", *(NAMES[name] for name in rates)], typed))

@@ -174,7 +174,7 @@ def through_time(sheet: Sheet, network: Unrolled, turned: bool) -> None:
         show_sizes(sheet, dh, len(network.targets))
     with sheet.section("Gradients of the weights", "Every step uses the same weights, so their gradients add up."):
         x, h_prev, h = ([getattr(m, name) for m in moments] for name in ("x", "h_prev", "h"))
-        deltas = {"dz": dz, "dz_last": dz[-1]}
+        deltas: dict[str, Any] = {"dz": dz, "dz_last": dz[-1]}
         wx = weights_rule("wx", "W_x", "dz", "x", "that step's input", turned)
         wh = weights_rule("wh", "W_h", "dz", "h_prev", "the state before that step", turned)
         sheet.answer(

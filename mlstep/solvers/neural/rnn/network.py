@@ -94,7 +94,7 @@ def total_loss(sheet: Sheet, network: Unrolled) -> Step:
     sheet.convention("loss", "cross-entropy" if is_softmax else "half-sse")
     rule = (CROSS_ENTROPY if is_softmax else HALF_SSE).using(a=letter)
     with sheet.section("The loss", "Every step that has a target adds to the loss."):
-        predicted = {t: network.moments[t - 1].o for t in network.targets}
+        predicted: dict[int, Any] = {t: network.moments[t - 1].o for t in network.targets}
         losses = {t: sheet.step(rule, t=t, y=y, **{letter: predicted[t]}) for t, y in network.targets.items()}
         if len(losses) > 3:
             lines = [[t, predicted[t], network.targets[t], loss] for t, loss in losses.items()]
