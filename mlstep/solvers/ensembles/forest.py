@@ -1,0 +1,153 @@
+"""Random forests: bagged trees, each node of which may split on only a few of the features."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isqrt
+from random import Random
+from typing import Annotated, Any
+
+from pydantic import Discriminator, Tag
+
+from mlstep.engine import Rule, Sheet, Slip, Step, Worked, make_table
+from mlstep.errors import KeyPath, counted
+from mlstep.problem import Dataset, ProblemError, key, one_of, read_data, setting
+from mlstep.problem.types import Count, Many, Named, Names, same_length
+from mlstep.solvers.classifiers import tree
+from mlstep.solvers.ensembles import bagging
+from mlstep.solvers.shared.folds import shuffled
+from mlstep.solvers.shared.learner import Model, blaming
+from mlstep.solvers.shared.stories import STORIES, Level, by_level, label_rows, number_rows
+
+EVERY_NODE = "every node"
+
+
+def _form(given: Any) -> str:
+    return "[by node]" if isinstance(given, dict) else "[list]"
+
+
+Draw = Annotated[Annotated[Names, Tag("[list]")] | Annotated[Named[Names], Tag("[by node]")], Discriminator(_form)]
+
+
+class Problem(bagging.Problem):
+    max_features: Count | None = setting(None, "How many features a node is offered; by default the root of all.")
+    draws: Many[Draw] | None = key(None, "For each tree, the features offered at every node, or a mapping by node.")
+
+
+OFFERED = Rule("offered[{node}]", "offered({node})", None, "Features on offer at {node}", kind="set", minor=True)
+ALL_FEATURES = Slip(
+    "all-features-offered", None, "You chose among all the features. A node may use only those that it is offered."
+)
+
+
+def _squeezed(node: str) -> str:
+    return "".join(node.split()).replace("≤", "<=").casefold()
+
+
+@dataclass(frozen=True)
+class Offers:
+    """The features that the nodes of one tree may use: as `listed` by node, else `size` of them drawn from `seed`."""
+
+    number: int
+    listed: Mapping[str, Sequence[str]]
+    size: int = 0
+    seed: int = 0
+    made: dict[str, Step] = field(default_factory=dict)
+
+    def __call__(self, sheet: Sheet, node: str, varying: list[str]) -> Sequence[str]:
+        if self.listed:
+            features = self.look_up(node)
+        else:
+            drawn = shuffled(varying, Random(f"{self.seed} {self.number} {node}"))[: self.size]
+            features = [feature for feature in varying if feature in drawn]
+        self.made[node] = sheet.found(OFFERED, features, because="given" if self.listed else "drawn at random")
+        return varying if sheet.slipped(ALL_FEATURES) else self.made[node].value
+
+    def look_up(self, node: str) -> Sequence[str]:
+        for name, features in self.listed.items():
+            if name == EVERY_NODE or _squeezed(name) == _squeezed(node):
+                return features
+        raise MissingDraw(
+            f"Tree {self.number} must split the node {node}, and has no draw for it.",
+            f"Add '{node}: [...]' to its draws, or give the learner a 'max_depth'.",
+        )
+
+    def unused(self) -> list[str]:
+        reached = {_squeezed(node) for node in (EVERY_NODE, *self.made)}
+        return [name for name in self.listed if _squeezed(name) not in reached]
+
+
+class MissingDraw(ProblemError):
+    """Raised while a tree grows, but the fault is in `draws` and not in the learner's keys."""
+
+
+def listed_offers(sheet: Sheet, problem: Problem, data: Dataset, draws: Sequence[Any]) -> list[Offers]:
+    offers, lines = [], []
+    for i, draw in enumerate(draws):
+        at: KeyPath = ("draws", i)
+        by_node = draw if isinstance(draw, dict) else {EVERY_NODE: draw}
+        listed = {node: [one_of(f, data.features, "feature", at) for f in names] for node, names in by_node.items()}
+        if problem.max_features and any(len(features) > problem.max_features for features in listed.values()):
+            sheet.warn(f"A draw of tree {i + 1} has more features than 'max_features'. It is used as listed.")
+        offers.append(Offers(i + 1, listed))
+        lines += [[str(i + 1), node, ", ".join(features)] for node, features in listed.items()]
+    sheet.given("draws", make_table(["tree", "at", "is offered"], lines))
+    return offers
+
+
+def drawn_offers(sheet: Sheet, problem: Problem, data: Dataset, trees: int) -> list[Offers]:
+    size = problem.max_features or isqrt(len(data.features))
+    if size > len(data.features):
+        cause = f"'max_features' is {size}, but the table has {counted(len(data.features), 'feature')}."
+        raise ProblemError(cause, "Lower it.", "max_features")
+    sheet.convention("max_features", str(size))
+    return [Offers(i, {}, size, problem.seed) for i in range(1, trees + 1)]
+
+
+def fit(sheet: Sheet, problem: Problem, data: Dataset) -> bagging.Bag:
+    learner = problem.learner
+    if not isinstance(learner, tree.Problem):
+        cause = f"A forest is made of trees, but the learner is '{learner.solver}'."
+        raise ProblemError(cause, "Write {solver: tree}, or use bagging.", "learner")
+    with blaming("learner"):
+        data = data.typed_for(learner)
+    samples = bagging.bootstrap(sheet, problem, data, len(problem.draws or ()) or bagging.MODELS)
+    if problem.draws:
+        same_length("draws", problem.draws, "trees", len(samples))
+        offers = listed_offers(sheet, problem, data, problem.draws)
+    else:
+        offers = drawn_offers(sheet, problem, data, len(samples))
+
+    def train(sheet: Sheet, i: int, sample: Dataset) -> Model:
+        offer = offers[i - 1]
+        try:
+            with sheet.nested(f"model[{i}]", f"Growing tree {i}") as inner, blaming("learner"):
+                grown = tree.fit(inner, learner, sample, offer)
+        except MissingDraw as error:
+            raise ProblemError(error.cause, error.cure, ("draws", i - 1)) from None
+        for node in offer.unused():
+            sheet.warn(f"Tree {i} has no node '{node}' to split, so that draw changes nothing.")
+        if offer.made:
+            sheet.table(["node", "on offer"], offer.made.items())
+        return grown
+
+    return bagging.fill_bag(sheet, problem, data, samples, train)
+
+
+def solve(sheet: Sheet, problem: Problem) -> None:
+    data = read_data(sheet, problem)
+    sheet.question(f"Grow a tree on each sample, using only the features on offer. {bagging.task_of(data)}")
+    bagging.report(sheet, fit(sheet, problem, data))
+
+
+def propose(rng: Random, level: Level) -> dict[str, Any]:
+    story = rng.choice(STORIES)
+    header, rows = number_rows(rng, story, 3, 6) if level == "hard" else label_rows(rng, story, 3, 6)
+    keys, size = bagging.sampled(rng, header, rows), by_level(level, 1, 2, 2)
+    keys["learner"]["criterion"] = "gini"
+    features = shuffled(header[:-1], rng)
+    draws = [[f for f in header[:-1] if (f == one) == (size == 1)] for one in features]
+    return {"title": story.title, **keys, "draws": draws}
+
+
+def suits(solution: Worked, level: Level) -> bool:
+    return bagging.suits(solution, level)

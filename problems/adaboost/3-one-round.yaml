@@ -1,0 +1,5 @@
+solver: adaboost
+title: Two wrong out of eight
+error: 1/4
+n: 8
+alpha_factor: 1

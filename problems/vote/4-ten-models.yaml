@@ -1,0 +1,4 @@
+solver: vote
+title: Ten weak models make a strong one
+errors: 0.3
+models: 10

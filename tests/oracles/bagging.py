@@ -1,0 +1,53 @@
+"""Bagging in plain NumPy, over brute-force trees and nearest neighbours."""
+
+from random import Random
+
+import numpy as np
+
+from tests.oracles.ensembles import fitted, majority, query_of, random_table, regresses, table_of
+
+SEEDS = 25
+
+
+def random_problem(rng, trees_only=False):
+    regress, knn = rng.random() < 0.4, rng.random() < 0.25 and not trees_only
+    keys = random_table(rng, regress, labels=not knn, classes="abc"[: rng.randint(2, 3)])
+    learner = {"solver": "knn", "k": rng.choice([1, 3])} if knn else {"solver": "tree"}
+    learner |= {"task": "regress"} if regress else {} if knn else {"criterion": rng.choice(["gain", "gini"])}
+    learner |= {} if knn else rng.choice([{}, {"max_depth": 1}, {"max_depth": 2}])
+    n, models = len(keys["data"]["y"]), rng.randint(1, 4)
+    samples = {"samples": [rng.choices(range(1, n + 1), k=n) for _ in range(models)]}
+    return keys | {"learner": learner} | rng.choice([samples, {"models": models, "seed": rng.randrange(99)}])
+
+
+def samples_of(problem, names):
+    if problem.samples:
+        return [list(map(names.index, sample)) for sample in problem.samples]
+    rng = Random(problem.seed)
+    return np.sort([[int(len(names) * rng.random()) for _ in names] for _ in range(problem.models)]).tolist()
+
+
+def expect(problem, offers=None):
+    names, rows, y = table_of(problem)
+    classes, samples, regress = list(dict.fromkeys(y)), samples_of(problem, names), regresses(problem.learner, y)
+    models = [
+        fitted(problem.learner, [rows[i] for i in sample], [y[i] for i in sample], classes, offers and offers[m])
+        for m, sample in enumerate(samples)
+    ]
+
+    def combined(some, row):
+        said = [model(row) for model in some]
+        return np.mean(said) if regress else majority(said, classes)
+
+    query = query_of(problem, rows[0])
+    expected = {f"model[{m}]/prediction[query]": model(query) for m, model in enumerate(models, 1)}
+    losses = []
+    for i, name in enumerate(names):
+        if unseen := [model for model, sample in zip(models, samples, strict=True) if i not in sample]:
+            said = expected[f"oob/prediction[{name}]"] = combined(unseen, rows[i])
+            losses.append((said - float(y[i])) ** 2 if regress else said != y[i])
+    return expected | {
+        "prediction[query]": combined(models, query),
+        "oob/error": np.mean(losses) if losses else None,
+        "left_out_chance": (1 - 1 / len(y)) ** len(y),
+    }

@@ -1,0 +1,26 @@
+"""The bagging oracle, with each node held to its listed draw. Seeded draws are tested in test_forest.py."""
+
+from tests.oracles import bagging
+from tests.oracles.ensembles import table_of
+
+SEEDS = 25
+
+
+def random_problem(rng):
+    keys = bagging.random_problem(rng, trees_only=True)
+    features = list(keys["query"])
+    if rng.random() < 0.2:
+        return keys | {"max_features": len(features)}
+    draws = [rng.sample(features, rng.randint(1, len(features))) for _ in keys.get("samples") or range(keys["models"])]
+    by_node = keys["learner"].get("max_depth") == 1
+    return keys | {"draws": [{"root": draw} if by_node else draw for draw in draws]}
+
+
+def expect(problem):
+    if problem.draws:
+        offers = [draw.__getitem__ if isinstance(draw, dict) else lambda _, draw=draw: draw for draw in problem.draws]
+        return bagging.expect(problem, offers)
+    expected = bagging.expect(problem)
+    if problem.max_features == len(table_of(problem)[1][0]):
+        return expected
+    return {"left_out_chance": expected["left_out_chance"]}

@@ -1,0 +1,60 @@
+import pytest
+from sympy import Rational
+
+from mlstep.engine import UNDEFINED
+from tests.helpers import refusal, worked
+
+DATA = {"x": [1, 2, 3, 7, 8, 9], "y": ["no", "no", "no", "yes", "yes", "yes"]}
+
+
+def values(**keys):
+    return {id_: step.value for id_, step in worked({"solver": "bagging", "data": DATA, **keys}).steps.items()}
+
+
+def test_a_repeated_row_counts_each_time():
+    data, learner = {"x": [1, 2], "y": [1.5, 4.5]}, {"solver": "knn", "k": 3}
+    assert values(data=data, learner=learner, samples=[[1, 1, 2]], query=1)["prediction[query]"] == Rational(5, 2)
+
+
+def test_with_no_row_left_out_the_error_is_undefined():
+    assert values(samples=[[1, 2, 3, 4, 5, 6]])["oob/error"] is UNDEFINED
+
+
+def test_a_query_may_share_its_name_with_a_row():
+    found = values(samples=[[3, 4]], query=[9, 8])
+    assert (found["model[1]/prediction[1]"], found["model[1]/train/prediction[1]"]) == ("yes", "no")
+
+
+def test_one_row():
+    assert values(data={"x": [1], "y": ["a"]}, query=2)["prediction[query]"] == "a"
+
+
+def test_the_seed_fixes_the_samples():
+    assert values(seed=3)["sample[1]"] == values(seed=3)["sample[1]"] != values(seed=4)["sample[1]"]
+
+
+@pytest.mark.parametrize("learner", ["bagging", "forest", "adaboost", "gboost"])
+def test_an_ensemble_can_be_cross_validated(learner):
+    keys = {"solver": "cv", "data": DATA, "learner": learner, "folds": [[1, 4], [2, 5], [3, 6]]}
+    assert worked(keys).steps["mean"].value == 1
+
+
+def test_listed_samples_cannot_follow_the_folds():
+    learner = {"solver": "bagging", "samples": [[1, 2, 4]]}
+    assert "may not train on" in refusal({"solver": "cv", "data": DATA, "learner": learner}).cause
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"samples": [[1, 99]]}, "no row '99'"),
+        ({"samples": [[]]}, "empty"),
+        ({"samples": [[1, 2]], "models": 3}, "3 models"),
+        ({"models": 10**9}, "limit"),
+        ({"learner": "kmeans"}, "does not learn"),
+        ({"learner": "linreg"}, "holds labels"),
+        ({"learner": "nb", "data": {"x": [1, 2, 3], "y": [0.5, 1.5, 2.5]}}, "is a quantity"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in refusal({"solver": "bagging", "data": DATA, **keys}).cause

@@ -1,0 +1,57 @@
+import pytest
+
+from mlstep.engine import UNDEFINED
+from tests.helpers import refusal, worked
+
+X = [1, 3, 4, 8, 10, 15]
+LABELS = {"x": X, "y": ["no", "yes", "no", "yes", "no", "yes"]}
+NUMBERS = {"x": X, "y": [2, 5, 4, 9, 12, 14]}
+BASE = {"solver": "stacking", "data": LABELS, "learners": ["knn", "tree"], "meta": "tree", "query": 5}
+
+
+def test_no_learner_sees_the_row_that_it_predicts():
+    steps = worked(BASE | {"folds": 6}).steps
+    assert all(steps[f"held_out[{row},knn]"].value != y for row, y in enumerate(LABELS["y"], 1))
+
+
+def test_learners_that_agree_leave_a_linear_meta_learner_undefined():
+    keys = {"data": NUMBERS, "learners": ["linreg", "linreg"], "meta": "linreg", "folds": 2}
+    assert worked(BASE | keys).steps["prediction[query]"].value is UNDEFINED
+
+
+def test_a_gap_in_the_meta_table_leaves_the_prediction_undefined():
+    keys = {"data": NUMBERS, "learners": ["linreg"], "meta": "linreg", "validation": [1, 2, 3, 4, 5]}
+    assert worked(BASE | keys).steps["prediction[query]"].value is UNDEFINED
+
+
+def test_classes_of_0_and_1_can_feed_a_linear_meta_learner():
+    keys = {"data": {"x": X, "y": [0, 0, 0, 1, 1, 1]}, "meta": "perceptron", "folds": 6, "query": 14}
+    assert worked(BASE | keys).steps["prediction[query]"].value == "1"
+
+
+def test_a_classifier_under_a_regressor_is_pointed_out():
+    keys = {"data": NUMBERS, "learners": ["knn"], "meta": "linreg", "folds": 2}
+    assert "task: regress" in worked(BASE | keys).warnings[0]
+
+
+def test_a_query_may_share_its_name_with_a_validation_row():
+    steps = worked(BASE | {"validation": [1, 2], "query": [15, 10]}).steps
+    assert (steps["base[1,knn]"].value, steps["held_out[1,knn]"].value) == ("yes", "no")
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"learners": []}, "empty"),
+        ({"learners": ["linreg"]}, "holds labels"),
+        ({"meta": "linreg"}, "holds labels"),
+        ({"meta": "perceptron"}, "holds labels"),
+        ({"validation": [9]}, "no row '9'"),
+        ({"validation": [1, 2, 3, 4, 5, 6]}, "none is left"),
+        ({"validation": [1], "folds": 2}, "Both"),
+        ({"folds": 7}, "7 folds"),
+        ({"learners": [{"solver": "knn", "k": 6}]}, "k is 6"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in refusal(BASE | keys).cause

@@ -1,0 +1,54 @@
+import pytest
+from sympy import Rational
+
+from tests.helpers import refusal, worked
+
+
+def values(**keys):
+    return {id_: step.value for id_, step in worked({"solver": "vote", **keys}).steps.items()}
+
+
+def test_an_even_split_counts_half_so_a_fourth_model_adds_nothing():
+    assert values(errors=0.2, models=4)["error"] == values(errors=0.2, models=3)["error"] == Rational(13, 125)
+
+
+def test_patterns_are_counted_out_of_n():
+    found = values(errors=[0.1, 0.2, 0.5], n=200)
+    assert (found["count[WRW]"], found["count[2]"], found["expected_wrong"]) == (8, 28, 30)
+
+
+def test_a_flat_list_is_one_instance():
+    assert values(predictions=["a", "b", "b"])["prediction[1]"] == "b"
+
+
+def test_a_tie_follows_the_classes():
+    assert values(predictions=["a", "b"])["prediction[1]"] == "a"
+    assert values(predictions=["a", "b"], classes=["b", "a"])["prediction[1]"] == "b"
+
+
+def test_spellings_of_one_number_are_one_class():
+    assert values(predictions=["-1", "1", "+1"], actual=["+1"])["error"] == 0
+
+
+def test_decimals_are_averaged():
+    assert values(predictions=[1.5, 2, 4])["prediction[1]"] == Rational(5, 2)
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({}, "no models"),
+        ({"predictions": [["a"]], "errors": [0.1]}, "Both"),
+        ({"predictions": [["a", "b"], ["a"]]}, "ow 2 has 1 entry"),
+        ({"predictions": ["a", "b"], "model_weights": [1]}, "2 models"),
+        ({"predictions": ["a", "b"], "model_weights": [0, 0]}, "weight 0"),
+        ({"predictions": [["a", "b"]], "actual": ["a"]}, "2 instances"),
+        ({"predictions": ["a", "b"], "task": "regress"}, "not a number"),
+        ({"predictions": ["a", "b"], "classes": ["a"]}, "lacks b"),
+        ({"errors": [1.2]}, "probability"),
+        ({"errors": [0.1, 0.2], "models": 3}, "3 models"),
+        ({"errors": 0.1, "models": 10**9}, "limit"),
+    ],
+)
+def test_bad_input(keys, words):
+    assert words in refusal({"solver": "vote", **keys}).cause
