@@ -9,7 +9,7 @@ from mlstep.engine import numbers
 from mlstep.engine.evaluate import evaluate
 from mlstep.engine.formula import Node, parse
 from mlstep.engine.numbers import Num
-from mlstep.engine.step import Known, Step, frozen
+from mlstep.engine.step import Known, Step, frozen, value_of
 from mlstep.engine.values import Value, flatten, shape
 
 
@@ -142,6 +142,14 @@ def collection(given: Any, entries: list[Node]) -> Node:
         return Node("set", tuple(entries))
     if entries and all(entry.op == "label" for entry in entries):
         return Node("list", tuple(entries))
+    if len(entries) == 1 and entries[0].op not in ("vector", "list", "matrix"):
+        return entries[0]  # one number reads better without brackets
+    if (
+        entries
+        and all(entry.op not in ("vector", "list", "matrix") for entry in entries)
+        and len(shape(value_of(given))) == 2
+    ):
+        return Node("matrix", tuple(Node("vector", (entry,)) for entry in entries))
     value = given.value if isinstance(given, Known) else given
     rows = bool(entries) and all(entry.op in ("vector", "list") for entry in entries)
     return Node("matrix" if rows and len(shape(value)) < 3 else "vector", tuple(entries))

@@ -34,6 +34,7 @@ class Dendrogram:
     name: str = ""
     height: Any = None
     children: Sequence["Dendrogram"] = ()
+    falling: bool = False  # on the root: heights are similarities, which fall towards it
     caption: str = "The dendrogram"
 
 

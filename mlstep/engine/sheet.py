@@ -134,6 +134,8 @@ class Sheet:
         for size, most, what in ((total, MOST_STEPS, "steps"), (entries, MOST_ENTRIES, "numbers")):
             if size > most:
                 raise ProblemError(f"The solution would hold about {size:,} {what}; the limit is {most:,}.", cure, key)
+        if total > EXACT_STEPS:
+            numbers.keep_irrationals.set(False)
         self.record.foreseen = max(total, self.record.foreseen or 0)
 
     # Where steps go.

@@ -10,7 +10,7 @@ from mlstep.engine.evaluate import ARRAY_FUNCTIONS, evaluate, interpret, write_o
 from mlstep.engine.formula import COMPARISONS, Node, walk
 from mlstep.engine.notation import plain, symbol_node
 from mlstep.engine.step import Entry, Known, Step, value_of
-from mlstep.engine.values import equal, is_number, shape
+from mlstep.engine.values import equal, flatten, is_number, shape
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _MOST_TERMS = 16
@@ -161,8 +161,8 @@ def lines(step: Step, style: Style, every_entry: bool = False, terse: bool = Fal
     if step.formula is None:
         return [_chain(left, results, reason(step, style, terse))]
     size = shape(step.worked_value)
-    if not size:
-        return [_scalar_line(left, put_in(step.formula, step.inputs), results, style)]
+    if set(size) <= {1}:
+        return [_scalar_line(left, next(flatten(put_in(step.formula, step.inputs))), results, style)]
     ops = {node.text if node.op == "call" else node.op for node in walk(step.formula)}
     if len(size) == 1 and size[0] <= 6 and not ops & {*ARRAY_FUNCTIONS, "if"}:
         whole = [] if step.formula.op == "name" else [written(whole_vectors(step.formula, step.inputs), style)]

@@ -83,7 +83,9 @@ def _line(line: Line, classes: str = "line") -> str:
 
 
 def _cell(cell: Cell, numeric: bool) -> str:
-    text = escape(plain(cell.node)) if is_plain(cell.node) else f"<math>{_mathml.write(cell.node)}</math>"
+    text = (
+        escape(plain(cell.node)) if is_plain(cell.node, in_table=True) else f"<math>{_mathml.write(cell.node)}</math>"
+    )
     text += f" {cell.decimal[0]} {escape(plain(cell.decimal[1]))}" if cell.decimal else ""
     classes = " ".join(
         ["number"] * numeric + ["marked"] * cell.marked + ["long"] * (not numeric and len(plain(cell.node)) > 30)

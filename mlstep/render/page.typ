@@ -19,6 +19,6 @@
   ..args,
 ))
 #let marked(body) = table.cell(fill: rgb("#fff3c4"), strong(body + " *"))
-#let answer(body) = block(width: 100%, stroke: 1.2pt + rgb("#2a7a3b"), radius: 4pt, inset: 8pt, above: 1.4em)[
+#let answer(breakable, body) = block(breakable: breakable, width: 100%, stroke: 1.2pt + rgb("#2a7a3b"), radius: 4pt, inset: 8pt, above: 1.4em)[
   #block(sticky: true, strong("Answer")) #body
 ]

@@ -124,20 +124,24 @@ def writing(notation: Notation, row: Iterable[Piece]) -> str:
     """A row of pieces in some notation."""
     parts = []
     for sign, node in row:
-        parts += [notation.mark(",") if sign == "," else notation.operator(each) for each in sign]
+        if sign in (",", ":"):
+            parts += [notation.label(sign), notation.mark(" "), notation.mark(" ")]
+        else:
+            parts += map(notation.operator, sign)
         parts.append(notation.write(node))
     return notation.row(parts)
 
 
 def pieces_of(line: Line, room: int) -> list[Piece]:
-    return [piece for sign, node in line.rights for piece in _pieces(sign, node, room)]
+    (sign, first), *rest = line.rights
+    is_title = line.left.op == "label" and sign == "=" and first.op == "label"  # "Split at Wind=no: Outlook"
+    return [piece for sign, node in ((":" if is_title else sign, first), *rest) for piece in _pieces(sign, node, room)]
 
 
-def is_plain(node: Node) -> bool:
-    """Labels and plain decimals read better as text."""
-    return all(
-        n.op in ("label", "list", "set", "vector", "minus", "number") or n.text == "undefined" for n in walk(node)
-    )
+def is_plain(node: Node, in_table: bool = False) -> bool:
+    """Labels and decimals read better as text. So do fractions in a table, where stacked ones would be tiny."""
+    plain_ops = ("label", "list", "set", "vector", "minus", "number", *"/" * in_table)
+    return all(inner.op in plain_ops or inner.text == "undefined" for inner in walk(node))
 
 
 def fitted(grid: Grid) -> Iterator[Grid]:

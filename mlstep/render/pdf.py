@@ -78,7 +78,7 @@ def _block(block: Block) -> Iterator[str]:
         case Picture():
             yield f'#align(center, fit(image(bytes({literal(svg(block.draw(), block.style))}), format: "svg")))'
         case Answers(results, remark):
-            yield f"#answer[{_blocks(results)}\n\n{_remark(remark)}]"
+            yield f"#answer({str(len(results) > 12).lower()})[{_blocks(results)}\n\n{_remark(remark)}]"
 
 
 def _remark(text: str) -> str:
@@ -95,7 +95,7 @@ def _line(line: Line) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    text = f"#{literal(plain(cell.node))}" if is_plain(cell.node) else f"${_math.write(cell.node)}$"
+    text = f"#{literal(plain(cell.node))}" if is_plain(cell.node, in_table=True) else f"${_math.write(cell.node)}$"
     text += f"#{literal(f' {cell.decimal[0]} {plain(cell.decimal[1])}')}" if cell.decimal else ""
     return f"marked[{text}]" if cell.marked else f"[{text}]"
 

@@ -146,7 +146,7 @@ def _tree(figure: Any, root: Tree, style: Style) -> None:
 def _dendrogram(figure: Any, root: Dendrogram, style: Style) -> None:
     leaves, joins = dendrogram_layout(root)
     heights = [floats(join.node.height) for join in joins]
-    falling = len(heights) > 1 and heights[-1] < heights[0] == max(heights)
+    falling = root.falling
     base, crowded = max(*heights, 1) if falling else 0, len(leaves) > 14 or any(len(name) > 5 for name in leaves)
     axes = _axes(figure, min(max(0.45 * len(leaves), 2.5), 6), 2.5, 0.7, 0.2, 0.9 if crowded else 0.35, 0.25)
     for join, height in zip(joins, heights, strict=True):
@@ -183,7 +183,7 @@ def _network(figure: Any, network: Network, style: Style) -> None:
             for start, weight in zip(rows[n], row, strict=True):
                 axes.plot([n, n + 1], [start, y], color="#888888", lw=0.8)
                 if len(row) * len(weights) <= 12:  # more would overlap, and the matrix is printed anyway
-                    at = 0.7 if len(row) >= len(weights) else 0.3
+                    at = 0.76 if len(row) >= len(weights) else 0.24
                     text = plain(style.brief(weight)[0])
                     axes.text(
                         n + at,
