@@ -60,9 +60,10 @@ def dividing(rule: Rule, variance: str) -> Rule:
 
 def moments(sheet: Sheet, of: str, x: Sequence[Any], variance: str) -> tuple[Step, Step, Step]:
     """The mean, variance and standard deviation of some numbers."""
-    mean = sheet.step(MEAN, of=of, x=x, n=len(x))
-    spread = sheet.step(dividing(VARIANCE, variance), of=of, x=x, mu=mean, n=len(x))
-    return mean, spread, sheet.step(DEVIATION, of=of, variance=spread)
+    at = sheet.at(of=of, feature=of)
+    mean = at.step(MEAN.but(symbol="μ({feature})"), x=x, n=len(x))
+    spread = at.step(dividing(VARIANCE.but(symbol="σ^2({feature})"), variance), x=x, mu=mean, n=len(x))
+    return mean, spread, at.step(DEVIATION.but(symbol="σ({feature})"), variance=spread)
 
 
 def extremes(sheet: Sheet, of: str, x: Sequence[Any]) -> tuple[Step, Step]:
@@ -108,5 +109,6 @@ def fit_scaler(sheet: Sheet, method: str, data: Dataset, variance: str = "popula
         sheet.table(["feature", "min", "max"], [[feature, *steps] for feature, steps in ranges.items()])
         return Scaler(MIN_MAX, {f: {"x_min": low, "x_max": high} for f, (low, high) in ranges.items()})
     stats = {feature: moments(sheet, feature, x, variance) for feature, x in columns.items()}
-    sheet.table(["feature", "mean", "variance", "deviation"], [[feature, *steps] for feature, steps in stats.items()])
+    if len(stats) > 1:
+        sheet.table(["feature", "mean", "variance", "deviation"], [[name, *steps] for name, steps in stats.items()])
     return Scaler(Z_SCORE, {f: {"mu": mean, "sigma": sd} for f, (mean, _, sd) in stats.items()})
