@@ -1,0 +1,184 @@
+"""Entropy, Gini and error of one distribution, and what a split into branches gains."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from mlstep.engine import UNDEFINED, Given, Rule, Sheet, Step, Worked, make_table
+from mlstep.engine.figures import floats
+from mlstep.problem import ColumnTypes, ProblemError, SupervisedProblem, checked, has_table, key, read_data, setting
+from mlstep.problem.types import LogBase, Many, Named, Probability, Rows, Whole, sums_to_one
+from mlstep.solvers.shared import impurity
+from mlstep.solvers.shared.stories import STORIES, Level, label_rows, table_text
+from mlstep.solvers.shared.tallies import MISSING, class_counts_by_value
+
+Branches = Mapping[str, Sequence[int]]  # each branch's class counts
+
+
+class Problem(SupervisedProblem):
+    needs_features = False
+
+    counts: Any = key(None, "The rows in each class: a list, or a list for each branch of a split.")
+    probabilities: Any = key(None, "The probability of each class.")
+    log_base: LogBase = setting("2", "The base of the logarithms; 2 gives bits.")
+
+    def column_types(self) -> ColumnTypes:
+        return "labels"
+
+
+MEASURES = {
+    "entropy": Rule("entropy", "H", None, "Entropy"),
+    "gini": Rule("gini", "Gini", None, "Gini impurity"),
+    "error": Rule("error", "error", None, "Classification error"),
+}
+COUNTS = Rule(
+    "counts", "counts", None, "Rows in each class, before the split", idea="Count each class over all the branches."
+)
+BRANCH_COUNTS = Rule("counts[{branch}]", "counts({branch})", None, "Rows in each class in branch {branch}", minor=True)
+BRANCH = Rule("entropy[{branch}]", "H({branch})", None, "Entropy of branch {branch}")
+MEAN_INFO = Rule(id="mean_info", symbol="mean info", title="Mean information", **impurity.MEAN_INFO)
+GAIN = Rule(id="gain", symbol="gain", title="Information gain", **impurity.GAIN)
+SPLIT_INFO = Rule("split_info", "split info", None, "Split information", idea=impurity.SPLIT_INFO_IDEA)
+GAIN_RATIO = Rule(id="gain_ratio", symbol="gain ratio", title="Gain ratio", **impurity.GAIN_RATIO)
+BEST = Rule("best", "best", None, "Feature with the largest gain", idea="Compare the features' gains.")
+WHY = "Each measure is 0 for one class alone, and largest for equal shares."
+WHY_SPLIT = "A split gains as much as it lowers the entropy, on average over the rows."
+ZERO_TERMS = "A class with a share of 0 adds nothing, since 0 · log(0) counts as 0."
+
+
+def of(rule: Rule, feature: str) -> Rule:
+    """The rule for the split on one of several features."""
+    if not feature:
+        return rule
+    return rule.but(id=rule.id + "[{feature}]", symbol=rule.symbol + "({feature})", title=rule.title + " of {feature}")
+
+
+def measures(sheet: Sheet, counts: Sequence[int], base: str, splits: bool) -> list[Step]:
+    with sheet.section("Before the split" if splits else "Impurity", WHY):
+        known = list(sheet.found(COUNTS.but(minor=not splits), counts, because="the rows in each class"))
+        if 0 in counts:
+            sheet.note(ZERO_TERMS)
+        return [impurity.impurity_of_counts(sheet, rule, name, known, base) for name, rule in MEASURES.items()]
+
+
+def split(
+    sheet: Sheet, before: Step, branches: Branches, classes: Sequence[str], base: str, feature: str = ""
+) -> tuple[Step, Step]:
+    """The gain and the gain ratio."""
+    sheet, entropies, lines = sheet.at(feature=feature), [], []
+    filled = {name: counts for name, counts in branches.items() if any(counts)}
+    sizes = [sum(counts) for counts in filled.values()]
+    for name, counts in filled.items():
+        at = sheet.at(branch=f"{feature}={name}" if feature else name)
+        known = at.found(BRANCH_COUNTS, counts)
+        entropies.append(impurity.impurity_of_counts(at, BRANCH, "entropy", known, base))
+        lines.append([name, *known, sum(counts), entropies[-1]])
+    if feature or len(filled) > 4:
+        sheet.table([feature or "branch", *classes, "rows", "entropy"], lines, worked=len(lines) <= 4)
+    if len(filled) < len(branches):
+        sheet.note("A branch with no rows has weight 0, so it is left out.")
+    after = sheet.step(of(MEAN_INFO, feature), n_branch=sizes, n=sum(sizes), H=entropies)
+    gain = sheet.step(of(GAIN, feature), before=before, after=after)
+    split_info = impurity.impurity_of_counts(sheet, of(SPLIT_INFO, feature), "entropy", sizes, base)
+    ratio = sheet.step(of(GAIN_RATIO, feature), gain=gain, split_info=split_info)
+    if ratio.value is UNDEFINED:
+        sheet.note("All the rows go down one branch, so the split information is 0 and the ratio is undefined.")
+    return gain, ratio
+
+
+def read_counts(typed: Any) -> tuple[dict[str, Sequence[int]], list[str]]:
+    """The counts by branch, and the classes' names. Counts with no split are one branch with no name."""
+    entries = list(typed.values()) if isinstance(typed, dict) else typed if isinstance(typed, list) else []
+    if isinstance(typed, dict) and any(isinstance(entry, dict) for entry in entries):
+        named = checked(Named[Named[Whole]], typed, "counts")
+        classes = list(dict.fromkeys(name for counts in named.values() for name in counts))
+        return {branch: [counts.get(name, 0) for name in classes] for branch, counts in named.items()}, classes
+    pasted = isinstance(typed, str) and "\n" in typed.strip()
+    if pasted or any(isinstance(entry, list) or str(entry).startswith("(") for entry in entries):
+        rows = checked(Rows[Whole], entries or typed, "counts")
+        names = list(typed) if isinstance(typed, dict) else [str(i) for i in range(1, len(rows) + 1)]
+        return dict(zip(names, rows, strict=True)), [f"class {i}" for i in range(1, len(rows[0]) + 1)]
+    return {"": checked(Many[Whole], entries or typed, "counts")}, []
+
+
+def from_counts(sheet: Sheet, problem: Problem) -> None:
+    (branches, classes), base = read_counts(problem.counts), problem.log_base
+    totals = [sum(column) for column in zip(*branches.values(), strict=True)]
+    if not any(totals):
+        raise ProblemError("Every count is 0, so there are no shares.", "Give at least one row.", "counts")
+    if not classes:
+        sheet.question("Find the entropy, the Gini impurity and the classification error.")
+        sheet.answer(*measures(sheet, totals, base, splits=False))
+        return
+    sheet.question("Find the information gain and the gain ratio of this split.")
+    sheet.given("counts", make_table(["branch", *classes], [[name, *counts] for name, counts in branches.items()]))
+    before = measures(sheet, totals, base, splits=True)[0]
+    with sheet.section("The split", WHY_SPLIT):
+        sheet.answer(before, *split(sheet, before, branches, classes, base))
+
+
+def from_probabilities(sheet: Sheet, problem: Problem) -> None:
+    typed = problem.probabilities
+    shares = checked(Many[Probability], (list(typed.values()) if isinstance(typed, dict) else typed), "probabilities")
+    sums_to_one(shares, "The probabilities", "probabilities")
+    if not isinstance(typed, dict):
+        sheet.given("probabilities", Given("probabilities", shares))
+    sheet.question("Find the entropy, the Gini impurity and the classification error.")
+    with sheet.section("Impurity", WHY):
+        if 0 in shares:
+            sheet.note(ZERO_TERMS)
+        for name, rule in MEASURES.items():
+            sheet.answer(impurity.impurity_of_shares(sheet, rule, name, [p for p in shares if p], problem.log_base))
+
+
+def from_table(sheet: Sheet, problem: Problem) -> None:
+    data, base = read_data(sheet, problem), problem.log_base
+    if data.queries:
+        sheet.warn(f"Nothing is predicted here, so queries and rows with no {data.target} are left out.")
+    gains = ", and the information gain of each feature" if data.features else ""
+    sheet.question(f"Find the entropy of {data.target}{gains}.")
+    sheet.convention("classes", ", ".join(data.classes))
+    size = sum(2 * len(data.values(feature)) + 6 for feature in data.features)
+    sheet.foresee(size, "data", "Choose fewer 'features'.", size * len(data.classes))
+    totals = Counter(map(data.y, data.rows))
+    before, *others = measures(sheet, [totals[c] for c in data.classes], base, splits=bool(data.features))
+    found = {}
+    for feature in data.features:
+        branches = class_counts_by_value(data, feature)
+        with sheet.section(f"Splitting on {feature}", WHY_SPLIT, repeated=True):
+            if MISSING in branches:
+                sheet.note("The rows that lack this feature make a branch of their own.")
+            found[feature] = split(sheet, before, branches, data.classes, base, feature)
+    sheet.answer(before, *([gain for gain, _ in found.values()] or others))
+    if len(found) > 1:
+        with sheet.section("The best feature", "The feature that gains most tells most about the class."):
+            sheet.answer(sheet.choose(BEST, "max", {feature: gain for feature, (gain, _) in found.items()}))
+
+
+def solve(sheet: Sheet, problem: Problem) -> None:
+    forms = {"counts": from_counts, "probabilities": from_probabilities, "data": from_table}
+    given = [name for name in forms if (has_table(problem) if name == "data" else problem.was_given(name))]
+    if len(given) != 1:
+        cause = f"Both '{given[0]}' and '{given[1]}' are given." if given else "There is nothing to measure."
+        raise ProblemError(cause, "Give one of 'counts', 'probabilities' and 'data'.", given[-1] if given else "counts")
+    forms[given[0]](sheet, problem)
+
+
+def propose(rng: Random, level: Level) -> dict[str, Any]:
+    story = rng.choice(STORIES)
+    if level == "easy":
+        return {"title": story.title, "counts": dict(zip(story.classes, rng.sample(range(1, 10), 2), strict=True))}
+    if level == "hard":
+        return {"title": story.title, "data": table_text(*label_rows(rng, story, 2, 10))}
+    feature = rng.choice(list(story.labels))
+    counts = {value: dict(zip(story.classes, rng.sample(range(6), 2), strict=True)) for value in story.labels[feature]}
+    return {"title": f"{story.title} A split on {feature}", "counts": counts}
+
+
+def suits(solution: Worked, level: Level) -> bool:
+    """Branches of unequal size, a gain worth finding, and some mixture left."""
+    steps = solution.steps.values()
+    sizes = [step.input_values["n_branch"] for step in steps if step.rule.name == "mean_info"]
+    telling = [step.value for step in steps if step.rule.name in ("gain", "mean_info")]
+    return all(len(set(n)) > 1 for n in sizes) and all(floats(value) > 0.02 for value in telling)
