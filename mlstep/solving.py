@@ -132,7 +132,7 @@ def _begin(exercise: Exercise) -> Worked:
     title, origin = (value if isinstance(value, str) else "" for value in map(source.get, ("title", "source")))
     solution = Worked(exercise.solver, str(title or catalogue.SUMMARY[exercise.solver]), str(origin))
     solution.warnings.extend(exercise.warnings)
-    solution.prefers_decimals = source.typed_in_decimals()
+    solution.prefers_decimals = source.typed_in_decimals() or any(part.problem.carry for part in exercise.parts)
     return solution
 
 

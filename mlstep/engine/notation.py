@@ -107,8 +107,10 @@ class Notation:
                 return self.sum(args)
             case "minus":
                 return self.row([self.mark("-"), self.factor(args[0], first=False)])
-            case "*" | "@":
+            case "*":
                 return self.product(args)
+            case "@":  # both print as a dot, so an entry-by-entry product inside keeps its brackets
+                return self.product([Node("vector", (arg,)) if arg.op == "*" else arg for arg in args])
             case "/":
                 return self.quotient(node)
             case "^":
@@ -206,6 +208,7 @@ class Notation:
         name = self.word(_FUNCTION_NAMES.get(function, function))
         if function in ("log2", "log10") and self.stacks_fractions:
             name = self.lowered(self.word("log"), self.number(function[3:]))
+        args = args[0].args if len(args) == 1 and args[0].op == "vector" else args
         return self.row([name, self.fenced(self.series([self.write(arg) for arg in args]))])
 
 

@@ -59,6 +59,7 @@ class Sheet:
     prefix: str = ""
     folded: bool = False
     subscripts: Mapping[str, str] = field(default_factory=dict)
+    outer: "Sheet | None" = None  # the sheet that this one is nested in
 
     # Steps. Keyword arguments are the rule's subscripts and its formula's inputs.
 
@@ -151,7 +152,7 @@ class Sheet:
     @contextmanager
     def nested(self, prefix: str, title: str) -> Iterator["Sheet"]:
         """A sheet for another solver's work, which is folded away by default. A prefix may be opened again."""
-        inner = replace(self.within(prefix), folded=True, statement=Statement(), subscripts={})
+        inner = replace(self.within(prefix), folded=True, statement=Statement(), subscripts={}, outer=self)
         with self.open(Section(title, folded=inner.prefix)):
             yield inner
 

@@ -171,8 +171,8 @@ def lines(step: Step, style: Style, every_entry: bool = False, terse: bool = Fal
     values = dict(indexed(step.worked_value))
     chosen = [index for index, tree in trees.items() if tree.op not in ("value", "number")]
     if not every_entry and (len(size) > 1 or len(chosen) > 2):
-        telling = [i for i in chosen if is_number(values[i]) and values[i].is_Number and values[i].is_nonzero]
-        chosen = (telling or chosen)[:1]
+        telling = [i for i in chosen if is_number(values[i]) and numbers.is_finite(values[i]) and values[i] != 0]
+        chosen = ([i for i in telling if not values[i].is_Integer] or telling or chosen)[:1]
     entries = [_scalar_line(_entry_symbol(step, i), trees[i], style.forms(values[i]), style) for i in chosen]
     return [*entries, _chain(left, results)]
 

@@ -40,6 +40,7 @@ def _without_names(rows: list[list[Any]]) -> tuple[list[list[Any]], list[str]]:
     names: list[str] = []
     last = len(rows[-1])
     numbered = last == len(rows) > 2 and [row[0] for row in rows[1:]] == rows[0][1 - last :]
+    numbered = numbered and (len(rows[0]) < last or is_name(rows[0][0]))  # else it is just symmetric
     if len(rows) > 1 and (numbered or (rows[0] and all(map(is_name, rows[0])) and len(rows[0]) > 1)):
         names, rows = rows[0][1 - len(rows) :], rows[1:]
     if numbered or all(row and is_name(row[0]) for row in rows):

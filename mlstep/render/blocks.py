@@ -102,6 +102,11 @@ class Answers:
 Block: TypeAlias = Heading | Contents | Paragraph | Working | Grid | Picture | Answers
 
 
+def matrix_size(matrix: Node) -> str:
+    """An abridged matrix keeps its true size as its text."""
+    return matrix.text or f"{len(matrix.args)} × {max(len(row.args) for row in matrix.args)}"
+
+
 def shifted(blocks: Iterable[Block], levels: int) -> list[Block]:
     """The blocks with their headings moved down, to sit under another heading."""
     return [replace(block, level=block.level + levels) if isinstance(block, Heading) else block for block in blocks]

@@ -15,18 +15,17 @@ from mlstep.engine.step import Known, Step, ancestors
 from mlstep.engine.values import is_number
 from mlstep.engine.working import Line
 from mlstep.errors import counted
+from mlstep.render.abridge import MOST_ROWS, SEE_THE_REST, abridged, ends
 from mlstep.render.blocks import Answers, Block, Cell, Grid, Heading, Paragraph, Picture, Working
 
 Detail = Literal["answer", "exam", "full"]
 Show = Literal["working", "answers", "questions"]
 
 # At the default detail, anything longer than these shows its start and its end.
-_MOST_ROWS = 24
 _MOST_PASSES = 4
 _MOST_ALIKE = 12
 _MOST_ANSWERS = 24
 _MOST_TITLED = 6
-_SEE_THE_REST = "--detail full shows everything."
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,10 @@ class View:
 
 
 def outline(solution: Worked, view: View) -> list[Block]:
-    return list(_Outliner(solution, view).blocks())
+    outliner = _Outliner(solution, view)
+    if outliner.full or view.detail == "answer" or view.show != "working":
+        return list(outliner.blocks())
+    return [shown for block in outliner.blocks() for shown in abridged(block)]
 
 
 def statement_blocks(statement: Statement, style: Style, whole: bool = False) -> list[Block]:
@@ -64,9 +66,9 @@ def statement_blocks(statement: Statement, style: Style, whole: bool = False) ->
 
 def grid(table: Table, style: Style, whole: bool = True) -> Grid:
     rows, left_out = table.rows, ""
-    if not whole and len(rows) > _MOST_ROWS:
-        left_out = f"{len(rows) - 12} rows are left out. {_SEE_THE_REST}"
-        rows = (*rows[:8], ("…",) * len(table.header), *rows[-4:])
+    if not whole and len(rows) > MOST_ROWS:
+        left_out = f"{len(rows) - 12} rows are left out. {SEE_THE_REST}"
+        rows = ends(rows, MOST_ROWS, ("…",) * len(table.header))
     cells = tuple(tuple(_cell(cell, style, table.decimals) for cell in row) for row in rows)
     cells = _alike_in_each_column(rows, cells, style)
     legend = table.legend if any(cell.marked for row in cells for cell in row) else ""
@@ -227,12 +229,12 @@ class _Outliner:
             nodes = list(group)
             if repeated and not self.full and len(nodes) > _MOST_PASSES:
                 hidden = [node.title for node in nodes[2:-1] if isinstance(node, Section)]
-                nodes[2:-1] = [Note(f"Left out: {hidden[0]} to {hidden[-1]}, which go the same way. {_SEE_THE_REST}")]
+                nodes[2:-1] = [Note(f"Left out: {hidden[0]} to {hidden[-1]}, which go the same way. {SEE_THE_REST}")]
             for node in nodes:
                 yield from self.element(node, level, written, whole or repeated)
         shown = set(written)
         if left_out := [s for s in steps if s not in shown and self.is_a_line(s) and s not in self.tabled]:
-            yield Paragraph(f"{counted(len(left_out), 'more step')} like these. {_SEE_THE_REST}", "aside")
+            yield Paragraph(f"{counted(len(left_out), 'more step')} like these. {SEE_THE_REST}", "aside")
 
     def element(self, node: Element, level: int, written: dict[Step, None], whole: bool) -> Iterator[Block]:
         if isinstance(node, Section):

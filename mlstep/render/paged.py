@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from mlstep.engine.formula import Node, walk
 from mlstep.engine.notation import Notation, plain
 from mlstep.engine.working import Line
-from mlstep.render.blocks import Block, Cell, Grid, Working
+from mlstep.render.abridge import MOST_ACROSS, ends
+from mlstep.render.blocks import Block, Cell, Grid, Working, matrix_size
 
 _LINE = 78
 _TABLE = 88
@@ -109,15 +110,21 @@ def _with_tables(block: Working) -> Iterator[Block]:
         len(node.args[0].args) > _MOST_COLUMNS or width(node) > _LINE or (len(block.axes) == 2 and any(block.axes))
     ):
         side, top = block.axes if len(block.axes) == 2 else ((), ())
-        side = side or tuple(str(i + 1) for i in range(len(node.args)))
-        top = top or tuple(str(j + 1) for j in range(len(node.args[0].args)))
+        height, across = map(int, matrix_size(node).split(" × "))
+        side = side or _numbered(height, len(node.args))
+        top = top or _numbered(across, len(node.args[0].args))
         rows = tuple(
             (Cell(Node("label", text=name)), *map(Cell, row.args)) for name, row in zip(side, node.args, strict=True)
         )
         yield from [replace(block, lines=tuple(before))] if before or block.formula else []
-        yield Grid(("", *top), rows, f"{plain(last.left)} ({len(side)} × {len(top)})")
+        yield Grid(("", *top), rows, f"{plain(last.left)} ({matrix_size(node)})")
     else:
         yield block
+
+
+def _numbered(size: int, shown: int) -> tuple[str, ...]:
+    names = tuple(str(i + 1) for i in range(size))
+    return names if shown == size else ends(names, MOST_ACROSS, "…")
 
 
 def writing(notation: Notation, row: Iterable[Piece]) -> str:

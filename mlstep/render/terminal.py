@@ -12,7 +12,7 @@ from mlstep.engine.formula import Node
 from mlstep.engine.notation import plain
 from mlstep.engine.working import Line
 from mlstep.render import text_figures
-from mlstep.render.blocks import Answers, Block, Cell, Grid, Heading, Paragraph, Picture, Working
+from mlstep.render.blocks import Answers, Block, Cell, Grid, Heading, Paragraph, Picture, Working, matrix_size
 from mlstep.render.prose import Prose, broken
 
 _INDENT = "  "
@@ -123,7 +123,7 @@ class Terminal(Prose):
                 )
             return
         names = [[self.clean(name) for name in axis] for axis in axes] if len(axes) == 2 else [[], []]
-        size = self.clean(f"({len(last.args)} × {max(len(row.args) for row in last.args)})")
+        size = self.clean(f"({matrix_size(last)})")
         yield from self.fill([left, size], style, _INDENT, _INDENT * 2)
         forms = [
             (self.clean(sign), [[self.math(x) for x in row.args] for row in node.args]) for sign, node in line.rights
@@ -140,6 +140,8 @@ class Terminal(Prose):
     def matrix_in_pieces(self, sign: str, rows: list[list[str]], names: list[list[str]]) -> Iterator[str]:
         count = max(map(len, rows))
         header, start = names[1] or [f"col {j + 1}" for j in range(count)], 0
+        if not names[1] and self.clean("…") in rows[0]:
+            header = [""] * count  # abridged, so their numbers are not known here
         while start < count:
             for end in range(count, start, -1):
                 top = names[1] if (start, end) == (0, count) else header[start:end]
