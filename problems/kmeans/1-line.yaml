@@ -5,7 +5,7 @@ data: |
   ID  km
   A   1
   B   3
-  C   5
+  C   4
   D   12
   E   16
 centroids: [A, B]

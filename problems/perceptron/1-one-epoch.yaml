@@ -7,6 +7,6 @@ data: |
   B   0      1      0
   C   1      2      1
   D   1      0      0
-weights: [0.1, -0.3, 0.2]
+weights: [-0.1, -0.2, 0.2]
 rate: 0.2
 epochs: 1

@@ -5,7 +5,7 @@ from scipy.stats import norm
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, MultinomialNB
 
-from tests.helpers import columns
+from tests.oracles.typed_tables import table_of
 
 SEEDS = 100
 TINY = 1e-30
@@ -15,55 +15,71 @@ def random_problem(rng):
     n, classes = rng.randint(9, 16), ["a", "b", "c"][: rng.randint(2, 3)]
     y = [classes[i % len(classes)] for i in range(n)]
     keys = {"smoothing": "laplace", "alpha": rng.choice([1, 2, 0.5])}
+    keys |= rng.choice(
+        [{}, {"smooth_priors": True}, {"priors": dict(zip(classes, _PRIORS[len(classes)], strict=True))}]
+    )
     model = rng.choice(["categorical", "categorical", "multinomial", "bernoulli"])
     if model != "categorical":
-        text = [
-            " ".join(rng.choices(["red", "green", "blue", "grey", "pink"], k=rng.randint(1, 5))) for _ in range(n + 1)
-        ]
+        words = ["red", "green", "blue", "grey", "pink"]
+        if rng.random() < 0.3:
+            data = {word: [rng.randint(0, 3) for _ in range(n)] for word in words}
+            return keys | {"model": model, "data": data | {"y": y}, "query": [rng.randint(0, 3) for _ in words]}
+        text = [" ".join(rng.choices(words, k=rng.randint(1, 5))) for _ in range(n + 1)]
         return keys | {"model": model, "data": {"words": text[1:], "y": y}, "query": text[0] + " unseen"}
     data = {f"f{j}": [rng.choice("pqrs"[: 2 + j]) for _ in range(n)] for j in range(rng.randint(1, 3))}
+    data["f0"][rng.randrange(n)] = None
     query = {name: rng.choice(column) for name, column in data.items()}
-    data["f0"][rng.randrange(n)] = None if data["f0"].count(query["f0"]) > 1 else query["f0"]
+    if rng.random() < 0.3:
+        keys["values"] = {"f0": ["p", "unseen"]}
     if rng.random() < 0.5:
         data["size"], query["size"] = rng.sample(range(2, 60), n), rng.randint(2, 60)
-        keys["variance"] = rng.choice(["population", "sample"])
+        data["size"][rng.randrange(n)] = None
+        keys |= rng.choice([{"variance": "population"}, {"variance": "sample"}, {"sd": 12}])
+    keys |= rng.choice([{}, {}, {"smoothing": "none"}, {"smoothing": "epsilon", "epsilon": 0.001}])
     return keys | {"data": data | {"y": y}, "query": query}
 
 
-def _feature(problem, column, y, classes, value):
+_PRIORS = {2: [0.3, 0.7], 3: [0.2, 0.5, 0.3]}
+
+
+def _feature(problem, name, column, y, classes, value):
     """Log-likelihood of one value under each class."""
     known = np.array([cell is not None for cell in column])
     x, y = np.array(column)[known], y[known]
     if all(cell.isdigit() for cell in x):
-        groups = [x[y == c].astype(float) for c in classes]
-        return np.array(
-            [norm.logpdf(float(value), g.mean(), g.std(ddof=int(problem.variance == "sample"))) for g in groups]
-        )
+        groups, ddof = [x[y == c].astype(float) for c in classes], int(problem.variance == "sample")
+        return np.array([norm.logpdf(float(value), g.mean(), float(problem.sd or g.std(ddof=ddof))) for g in groups])
     values, codes = np.unique(x, return_inverse=True)
     alpha = float(problem.alpha) if problem.smoothing == "laplace" else TINY
-    fitted = CategoricalNB(alpha=alpha, force_alpha=True).fit(codes[:, None], y)
-    return fitted.feature_log_prob_[0][:, list(values).index(value)]
+    size = len({*values, *(problem.values or {}).get(name, ())})
+    fitted = CategoricalNB(alpha=alpha, force_alpha=True, min_categories=size).fit(codes[:, None], y)
+    logs = fitted.feature_log_prob_[0][:, list(values).index(value)]
+    return np.where(logs < -50, np.log(float(problem.epsilon)), logs) if problem.epsilon else logs
+
+
+def _words(problem, table, y, row):
+    estimator = (MultinomialNB if problem.model == "multinomial" else BernoulliNB)(alpha=float(problem.alpha))
+    if "words" in table.features:
+        words = CountVectorizer(analyzer=str.split)
+        x, query = words.fit_transform(table.features["words"]), words.transform([row["words"]])
+    else:
+        x, query = np.array(table.x, dtype=int), np.array([list(row.values())], dtype=int)
+    return estimator.fit(x, y).predict_joint_log_proba(query)[0] - estimator.class_log_prior_
 
 
 def expect(problem):
-    table = {name: column for name, column in columns(problem.data).items() if name.lower() != "id"}
-    y = np.array(table.pop(list(table)[-1]))
+    table = table_of(problem)
+    y = np.array(table.y)
     classes, counts = np.unique(y, return_counts=True)
-    query = problem.query
-    several = isinstance(query, dict) and not set(query) <= set(table)
-    expected = {f"prior[{c}]": n / len(y) for c, n in zip(classes, counts, strict=True)}
-    for name, row in query.items() if several else [("query", query)]:
+    counts = counts + float(problem.alpha) * problem.smooth_priors
+    priors = np.array([float(problem.priors[c]) for c in classes]) if problem.priors else counts / counts.sum()
+    expected = {f"prior[{c}]": p for c, p in zip(classes, priors, strict=True)}
+    for name, row in table.queries.items():
         if problem.model == "categorical":
-            row = row if isinstance(row, dict) else dict(zip(table, row, strict=True))
-            logs = np.log(counts / len(y)) + sum(
-                _feature(problem, table[f], y, classes, value) for f, value in row.items()
-            )
+            logs = sum(_feature(problem, f, table.features[f], y, classes, value) for f, value in row.items())
         else:
-            words = CountVectorizer(analyzer=str.split)
-            estimator = MultinomialNB if problem.model == "multinomial" else BernoulliNB
-            fitted = estimator(alpha=float(problem.alpha)).fit(words.fit_transform(table["words"]), y)
-            logs = fitted.predict_joint_log_proba(words.transform([row]))[0]
-        scores = np.exp(logs)
+            logs = _words(problem, table, y, row)
+        scores = priors * np.exp(logs)
         expected |= {f"score[{name},{c}]": score for c, score in zip(classes, scores, strict=True)}
         if scores.max() > 1e-20:
             expected |= {f"posterior[{name},{c}]": s / scores.sum() for c, s in zip(classes, scores, strict=True)}

@@ -2,6 +2,6 @@
 
 from mlstep.solvers.classifiers.tree.fresh import propose, suits
 from mlstep.solvers.classifiers.tree.keys import Problem
-from mlstep.solvers.classifiers.tree.model import DecisionTree, Node, fit, solve
+from mlstep.solvers.classifiers.tree.model import DecisionTree, Node, Offer, fit, solve
 
-__all__ = ["DecisionTree", "Node", "Problem", "fit", "propose", "solve", "suits"]
+__all__ = ["DecisionTree", "Node", "Offer", "Problem", "fit", "propose", "solve", "suits"]

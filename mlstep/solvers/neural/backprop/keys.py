@@ -1,7 +1,7 @@
 from typing import Literal
 
 from mlstep.problem import SupervisedProblem, key, setting
-from mlstep.problem.types import BiasInput, Count, Flag, Labels, Many, NonNegative, Positive, Update, Vector
+from mlstep.problem.types import BiasInput, Count, Flag, Label, Labels, Many, NonNegative, Positive, Update, Vector
 from mlstep.solvers.shared.activations import LayerKeys, WeightRows
 
 
@@ -21,3 +21,15 @@ class Problem(SupervisedProblem):
     )
     l2: NonNegative | None = setting(None, "Weight decay: this times the sum of squared weights joins the loss.")
     weight_rows: WeightRows = setting("to", "Whether a row of weights goes to one unit, or comes from one.")
+    positive: Label | None = key(None, "The class coded as 1, where the target is two labels.")
+
+    @property
+    def supervised(self) -> bool:  # type: ignore[override]
+        """A table has no target if the first layer takes all its columns, with the biases apart or absent."""
+        table, first = self.data or self.points, self.layers[0]
+        if table is None or self.was_given("target"):
+            return True
+        has_id = self.was_given("id") or table.header[0].casefold() == "id"
+        width = len(first.weights[0] if self.weight_rows == "to" else first.weights)
+        bias_may_be_first = not first.was_given("bias") and self.bias_input != "none"
+        return bias_may_be_first or width != len(table.header) - has_id

@@ -8,19 +8,22 @@ from mlstep.engine import Rule, Sheet, Slip, Step
 from mlstep.solvers.neural.backprop.keys import Problem
 from mlstep.solvers.shared.activations import DERIVATIVE, Dense, activated
 
+_MOST_WRITTEN_OUT = 6
+
+# In a title, `when` names the row and the update, if there are several.
 _AT = "{t},{layer},{unit}"
 Z = Rule(
     f"z[{_AT}]",
     "z({layer},{unit})",
     "b + sum(w * x)",
-    "z of unit {unit} in layer {layer}",
+    "z of unit {unit} in layer {layer}{when}",
     idea="Multiply each input by its weight, add them, and include the bias.",
     slips=[Slip("bias-left-out", "sum(w * x)", "You left out the bias.")],
 )
 Z_FORMULAS = {"1": Z, "-1": Z.but(formula="sum(w * x) - b"), "none": Z.but(formula="sum(w * x)", slips=())}
-A = Rule(f"a[{_AT}]", "a({layer},{unit})", None, "Activation of unit {unit} in layer {layer}")
+A = Rule(f"a[{_AT}]", "a({layer},{unit})", None, "Activation of unit {unit} in layer {layer}{when}")
 SOFTMAX = activated(A, "softmax").but(formula="exp(z) / sum(exp(z_all))")
-DELTA = Rule(f"delta[{_AT}]", "δ({layer},{unit})", None, "Delta of unit {unit} in layer {layer}")
+DELTA = Rule(f"delta[{_AT}]", "δ({layer},{unit})", None, "Delta of unit {unit} in layer {layer}{when}")
 NO_DERIVATIVE = "You left out the derivative of the activation function."
 NEW_WEIGHTS = Slip(
     "updated-weights", None, "You used the updated weights. Hidden deltas use those from before the update."
@@ -31,14 +34,16 @@ NEW_WEIGHTS = Slip(
 class Pass:
     inputs: list[Sequence[Any]]  # what each layer receives; the last entry is the network's output
     z: list[list[Step]]
+    written_out: bool
 
     @property
     def output(self) -> Sequence[Step]:
         return self.inputs[-1]
 
 
-def forward(sheet: Sheet, problem: Problem, layers: Sequence[Dense], x: Sequence[Any]) -> Pass:
-    done = Pass([x], [])
+def forward(sheet: Sheet, problem: Problem, layers: Sequence[Dense], x: Sequence[Any], written_out: bool) -> Pass:
+    """If `written_out`, each unit of a small network gets its own lines. Otherwise they are a table."""
+    done = Pass([x], [], written_out)
     for number, layer in enumerate(layers, 1):
         units = [sheet.at(layer=number, unit=unit) for unit in range(1, len(layer.weights) + 1)]
         rule = Z_FORMULAS[problem.bias_input]
@@ -54,14 +59,9 @@ def forward(sheet: Sheet, problem: Problem, layers: Sequence[Dense], x: Sequence
         for number, (zs, activations) in enumerate(zip(done.z, done.inputs[1:], strict=True), 1)
         for unit, (z, a) in enumerate(zip(zs, activations, strict=True), 1)
     ]
-    if not _is_written_out(sheet, lines):
+    if not (written_out and len(lines) <= _MOST_WRITTEN_OUT):
         sheet.table(["layer", "unit", "z", "a"], lines)
     return done
-
-
-def _is_written_out(sheet: Sheet, units: Sequence[Any]) -> bool:
-    """The first pass through a small network gets a line for every unit; other passes are a table."""
-    return len(units) <= 6 and sheet.subscripts["t"] == "1" and "row[" not in sheet.prefix
 
 
 def _through(activation: str, error: str, all_errors: str) -> str:
@@ -99,7 +99,7 @@ def hidden_rule(activation: str, units_above: int) -> Rule:
     formula = _through(activation, "sum(w * delta)", "(delta @ W)")
     if activation in ("sigmoid", "tanh", "relu"):
         formula = f"{DERIVATIVE[activation]} * sum(w * delta)"
-    return DELTA.but(formula=formula, idea=idea, slips=slips)
+    return DELTA.but(formula=formula, idea=idea, slips=slips, where="the sum is over the units of the next layer")
 
 
 def backward(
@@ -129,7 +129,7 @@ def backward(
         for number in range(len(layers), 0, -1)
         for unit, delta in enumerate(deltas[number - 1], 1)
     ]
-    if not _is_written_out(sheet, lines):
+    if not (done.written_out and len(lines) <= _MOST_WRITTEN_OUT):
         sheet.table(["layer", "unit", "δ"], lines)
     return deltas
 

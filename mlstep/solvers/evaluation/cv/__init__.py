@@ -1,0 +1,7 @@
+"""Cross-validation and holdout: score a learner on rows that it was not trained on."""
+
+from mlstep.solvers.evaluation.cv.fresh import propose, suits
+from mlstep.solvers.evaluation.cv.keys import Problem
+from mlstep.solvers.evaluation.cv.methods import solve
+
+__all__ = ["Problem", "propose", "solve", "suits"]

@@ -1,0 +1,76 @@
+"""Trying every setting of a learner's keys, and keeping the best."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from math import prod
+
+from mlstep.engine import Rule, Sheet, Slip, Step, mark
+from mlstep.problem import BaseProblem, ProblemError, TableProblem, checked
+from mlstep.problem.keys import canonical_key
+from mlstep.solvers.evaluation.cv.keys import Problem
+from mlstep.solvers.evaluation.cv.trials import Trial, foresee_rest, steps_so_far
+from mlstep.solvers.shared.learner import LearnerProblem
+
+MOST_SETTINGS = 200
+_MOST_FOLDS_SHOWN = 6
+_NOT_TUNABLE = {*BaseProblem.model_fields, *TableProblem.model_fields} - {"features"}
+
+# Given the sheet, a setting's name and its learner: the score of each fold, and last the setting's own.
+Scores = Callable[[Sheet, str, LearnerProblem], Sequence[Step]]
+
+BEST_SETTING = Rule(
+    "best_setting", "best", None, "Best setting", idea="Take the highest accuracy, or the lowest error."
+)
+BEST = Rule("best[{key}]", "best({key})", None, "Best {key}", minor=True)
+MODELS = Rule(
+    "models",
+    "models",
+    "folds * settings + 1",
+    "Models trained",
+    idea="One model for each fold and setting, and a last one with the best setting.",
+    where="the 1 is the final model, with the best setting",
+    slips=[
+        Slip("final-model-forgotten", "folds * settings", "You forgot the final model, trained with the best setting.")
+    ],
+)
+
+
+def settings(sheet: Sheet, problem: Problem) -> dict[str, tuple[dict[str, str], LearnerProblem]]:
+    """Each combination of the tuned values by name, with the learner that has them."""
+    tune, found = {canonical_key(name): values for name, values in (problem.tune or {}).items()}, {}
+    if fixed := next((name for name in tune if name in _NOT_TUNABLE), None):
+        raise ProblemError(f"'{fixed}' cannot be tuned.", "Tune one of the learner's own keys, such as k.", "tune")
+    if prod(map(len, tune.values())) > MOST_SETTINGS:
+        raise ProblemError(f"There are more than {MOST_SETTINGS} settings to try.", "Try fewer values.", "tune")
+    for values in product(*tune.values()):
+        typed = dict(zip(tune, values, strict=True))
+        read = checked(type(problem.learner), typed, "tune")
+        learner = problem.learner.model_copy(update={name: read.__dict__[name] for name in typed})
+        found[",".join(f"{name}={value}" for name, value in typed.items())] = (typed, learner)
+    for name in tune:
+        sheet.convention(f"learner.{name}", "tuned")
+    return found
+
+
+def tuned(sheet: Sheet, problem: Problem, trial: Trial, score: Scores) -> LearnerProblem:
+    tried, start = settings(sheet, problem), steps_so_far(sheet)
+    if any(learner.regresses(trial.data) != trial.regress for _, learner in tried.values()):
+        cause = "Some of these settings predict classes and some numbers, so their scores cannot be compared."
+        raise ProblemError(cause, "Try only one kind, and set 'task' in the learner.", "tune")
+    with sheet.section("Tuning", "Every setting is scored on the same held-out rows, and the best is kept."):
+        found = {}
+        for name, (_, learner) in tried.items():
+            found[name] = score(sheet, name, learner)
+            foresee_rest(sheet, start, len(found), len(tried), "tune")
+        winner = sheet.choose(BEST_SETTING, "min" if trial.regress else "max", {n: s[-1] for n, s in found.items()})
+        if winner.value not in tried:
+            raise ProblemError("No setting gives a defined score.", "Check the learner on its own.", "tune")
+        folds = len(found[winner.value]) - 1
+        shown = folds if folds <= _MOST_FOLDS_SHOWN else 0
+        lines = [[name, *steps[:shown], mark(steps[-1], name == winner.value)] for name, steps in found.items()]
+        header = ["setting", *(f"fold {i + 1}" for i in range(shown)), f"{'mean ' * bool(folds)}{trial.measure}"]
+        sheet.table(header, lines, decimals=True, legend="the best")
+        typed, learner = tried[winner.value]
+        sheet.answer(*(sheet.found(BEST, value, key=name, uses=winner) for name, value in typed.items()))
+        sheet.answer(found[winner.value][-1], sheet.step(MODELS, folds=folds or 1, settings=len(tried)))
+    return learner

@@ -1,0 +1,7 @@
+"""Scores from a confusion matrix: accuracy, precision, recall and F, per class and averaged."""
+
+from mlstep.solvers.evaluation.metrics.fresh import propose
+from mlstep.solvers.evaluation.metrics.keys import Problem
+from mlstep.solvers.evaluation.metrics.scores import solve
+
+__all__ = ["Problem", "propose", "solve"]

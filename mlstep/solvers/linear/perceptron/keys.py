@@ -1,0 +1,16 @@
+from typing import Literal
+
+from mlstep.problem import key, setting
+from mlstep.problem.types import Count, Label, Matrix, Positive, Update
+from mlstep.solvers.shared.learner import LearnerProblem
+from mlstep.solvers.shared.weights import WeightKeys
+
+
+class Problem(WeightKeys, LearnerProblem):
+    rate: Positive = setting(1, "The learning rate.")
+    epochs: Count | None = setting(None, "The most passes; training stops sooner after a pass with no update.")
+    at_zero: Literal["negative", "positive", "mistake"] = setting("negative", "The output when z is exactly 0.")
+    rule: Literal["error", "label"] = setting("error", "Add rate·(y - output)·x, or rate·y·x on a mistake.")
+    update: Update = setting("online", "Whether weights change after each row, or after each epoch.")
+    hidden: Matrix | None = key(None, "Fixed threshold units in front: a row of weights each, bias first.")
+    positive: Label | None = key(None, "The positive class.")

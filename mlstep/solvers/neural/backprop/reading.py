@@ -1,0 +1,90 @@
+"""The examples and the layers, checked against each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlstep.engine import Given, Sheet, value_of
+from mlstep.engine.figures import Network
+from mlstep.engine.numbers import add
+from mlstep.errors import counted
+from mlstep.problem import Dataset, ProblemError, Row, has_table, read_data, read_queries_alone
+from mlstep.problem.table import feature_names, is_number
+from mlstep.problem.types import same_length
+from mlstep.solvers.neural.backprop.keys import Problem
+from mlstep.solvers.shared.activations import Dense, dense_layer
+from mlstep.solvers.shared.two_classes import two_classes
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    x: Sequence[Any]
+    y: Sequence[Any] | None
+
+
+def read_examples(sheet: Sheet, problem: Problem) -> tuple[Dataset, list[Example]]:
+    if has_table(problem):
+        data = read_data(sheet, problem)
+        return data, [Example(row.name, data.vector(row), targets(sheet, problem, data, row)) for row in data.rows]
+    if problem.input is None and problem.query is None:
+        raise ProblemError("The network has no input.", "Give 'input' (with 'expected' to train), or 'data'.", "layers")
+    data = read_queries_alone(sheet, problem, feature_names(len(problem.input)) if problem.input else ())
+    return data, [Example("", problem.input, problem.expected)] if problem.input else []
+
+
+def has_unit_per_class(problem: Problem, data: Dataset) -> bool:
+    """Whether one column of classes stands for a softmax layer's one-hot targets."""
+    return len(data.targets) == 1 and problem.layers[-1].activation == "softmax"
+
+
+def targets(sheet: Sheet, problem: Problem, data: Dataset, row: Row) -> Sequence[Any] | None:
+    """A row's target numbers. Classes are coded one-hot before a softmax, and otherwise as 1 and 0."""
+    if has_unit_per_class(problem, data):
+        sheet.convention("classes", ", ".join(data.classes))
+        return [int(data.y(row) == name) for name in data.classes]
+    if len(data.targets) == 1 and not is_number(data.classes[0]):
+        positive, _ = two_classes(data, problem.positive)
+        sheet.convention("positive", positive)
+        return [int(data.y(row) == positive)]
+    return [row.number(column) for column in data.targets] or None
+
+
+def read_layers(sheet: Sheet, problem: Problem, width: int, examples: Sequence[Example]) -> list[Dense]:
+    layers, has_bias = [], problem.bias_input != "none"
+    for i, keys in enumerate(problem.layers):
+        layers.append(dense_layer(keys, width, ("layers", i), "sigmoid", problem.weight_rows, has_bias))
+        width = len(layers[-1].weights)
+    givens: list[Given] = []
+    for number, layer in enumerate(layers, 1):
+        givens += layer.givens(f"layer {number}", has_bias)
+    sheet.given("layers", *givens)
+    sheet.convention("activations", ", ".join(layer.activation for layer in layers))
+    for example in examples:
+        if example.y is not None:
+            if example.name and len(example.y) != width:
+                cause = (
+                    f"The last layer has {counted(width, 'unit')}, but a row has {counted(len(example.y), 'target')}."
+                )
+                raise ProblemError(
+                    cause, "Give a column in 'target', or a class of a softmax, for each unit.", "layers"
+                )
+            same_length("expected", example.y, "output units", width)
+            if problem.loss == "cross-entropy":
+                check_cross_entropy(layers[-1].activation, value_of(example.y))
+    return layers
+
+
+def check_cross_entropy(activation: str, y: Sequence[Any]) -> None:
+    if activation not in ("sigmoid", "softmax"):
+        cause = f"Cross-entropy needs probabilities, which {activation} does not give."
+        raise ProblemError(cause, "End with sigmoid or softmax.", "loss")
+    if not all(0 <= target <= 1 for target in y) or (activation == "softmax" and add(*y) != 1):
+        cause = "Cross-entropy needs targets that are probabilities."
+        raise ProblemError(cause, "Use 0s and 1s; after softmax, one 1.", "loss")
+
+
+def drawing(problem: Problem, data: Dataset, layers: Sequence[Dense]) -> Network:
+    units = [[f"{n},{unit}" for unit in range(1, len(layer.bias) + 1)] for n, layer in enumerate(layers, 1)]
+    biases = [] if problem.bias_input == "none" else [layer.bias for layer in layers]
+    return Network("The network at the start", [data.features, *units], [layer.weights for layer in layers], biases)

@@ -1,0 +1,108 @@
+"""scikit-learn's learners, scored on its KFold blocks or on folds dealt out in NumPy."""
+
+from random import Random
+
+import numpy as np
+from sklearn.metrics import accuracy_score, mean_squared_error
+from sklearn.model_selection import KFold
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.tree import DecisionTreeRegressor
+
+from tests.helpers import as_floats
+from tests.oracles.typed_tables import first_best, table_of
+
+SEEDS = 100
+
+
+def random_problem(rng):
+    """The numbers have many digits, so that no distances or gains tie."""
+    method = rng.choice(["kfold", "kfold", "holdout", "leave-one-out"])
+    n, regress = {"holdout": rng.randint(10, 14), "kfold": rng.randint(6, 8)}.get(method, 4), rng.random() < 0.5
+    y = [rng.randint(1, 9999) / 100 if regress else "ab"[i % 2] for i in rng.sample(range(n), n)]
+    data = {f"x{j}": rng.sample(range(2, 10**5), n) for j in range(2)}
+    learner = {"solver": "knn", "metric": "manhattan", "scale": rng.choice(["none", "minmax"])}
+    keys = {"method": method, "variance": rng.choice(["population", "sample"])}
+    keys |= rng.choice([{}, {}, {"tune": {"k": [1, 3]}}])
+    if regress and "tune" not in keys and rng.random() < 0.5:
+        learner, data = {"solver": "tree", "max_depth": 1}, {"x0": data["x0"]}
+    if method != "leave-one-out":
+        keys |= rng.choice([{}, {"seed": rng.randint(0, 99)}]) | {"stratify": not regress and rng.random() < 0.5}
+    if method == "holdout":
+        keys["split"] = rng.choice([[60, 20, 20], [0.5, 0.25, 0.25], *[[75, 25]] * ("tune" not in keys)])
+    elif method == "kfold":
+        names = rng.sample(range(1, n + 1), n)
+        keys["folds"] = rng.choice([2, 3, [names[:2], names[2:5], names[5:]]])
+    return keys | {"data": data | {"y": y}, "learner": learner | {"task": "regress" if regress else "classify"}}
+
+
+def _order(problem, n):
+    if problem.seed is None:
+        return np.arange(n)
+    rng = Random(problem.seed)
+    return np.argsort([rng.random() for _ in range(n)])
+
+
+def _by_class(problem, y):
+    order = _order(problem, len(y))
+    return [order[y[order] == c] for c in dict.fromkeys(y)] if problem.stratify else [order]
+
+
+def _folds(problem, names, y):
+    if problem.method == "leave-one-out":
+        return [[i] for i in range(len(y))]
+    if not isinstance(problem.folds, int):
+        return [[names.index(name) for name in fold] for fold in problem.folds]
+    order = np.concatenate(_by_class(problem, y))
+    if problem.stratify:
+        return [order[i :: problem.folds] for i in range(problem.folds)]
+    return [order[held] for _, held in KFold(problem.folds).split(order)]
+
+
+def _holdout(problem, y):
+    shares = as_floats(problem.split) / as_floats(problem.split).sum()
+    shares, parts = shares if len(shares) == 3 else np.insert(shares, 1, 0), []
+    for rows in _by_class(problem, y):
+        validation, test = np.floor(shares[1:] * len(rows) + 1e-9).astype(int)
+        parts.append(np.split(rows, [len(rows) - validation - test, len(rows) - test]))
+    return [np.concatenate(part) for part in zip(*parts, strict=True)]
+
+
+def expect(problem):
+    table, keys, expected = table_of(problem), problem.learner, {}
+    regress = keys.task == "regress"
+    x, y = as_floats(table.x), np.array(table.y, dtype=float if regress else str)
+
+    def score(prefix, k, train, held):
+        if keys.solver == "tree":
+            learner = DecisionTreeRegressor(max_depth=keys.max_depth)
+        else:
+            learner = (KNeighborsRegressor if regress else KNeighborsClassifier)(k or keys.k, metric=keys.metric)
+            learner = make_pipeline(MinMaxScaler(), learner) if keys.scale == "minmax" else learner
+        predicted = learner.fit(x[train], y[train]).predict(x[held])
+        expected.update({f"{prefix}/prediction[{table.names[i]}]": p for i, p in zip(held, predicted, strict=True)})
+        expected[f"{prefix}/score"] = (mean_squared_error if regress else accuracy_score)(y[held], predicted)
+        return expected[f"{prefix}/score"]
+
+    def estimate(prefix, k):
+        if problem.method == "holdout":
+            return score(f"{prefix}validation", k, parts[0], parts[1]) if len(parts[1]) else None
+        others = [np.setdiff1d(range(len(y)), held) for held in parts]
+        scores = [score(f"{prefix}fold[{i + 1}]", k, others[i], held) for i, held in enumerate(parts)]
+        expected[f"{prefix}sd"] = np.std(scores, ddof=int(problem.variance == "sample"))
+        return expected.setdefault(f"{prefix}mean", np.mean(scores))
+
+    parts, best = _holdout(problem, y) if problem.method == "holdout" else _folds(problem, table.names, y), None
+    if problem.tune:
+        values = problem.tune["k"]
+        best = int(values[first_best([estimate(f"setting[k={k}]/", int(k)) * (-1 if regress else 1) for k in values])])
+        expected |= {
+            "best[k]": str(best),
+            "models": (1 if problem.method == "holdout" else len(parts)) * len(values) + 1,
+        }
+    else:
+        estimate("", None)
+    if problem.method == "holdout":
+        score("test", best, parts[0], parts[2])
+    return expected

@@ -1,0 +1,83 @@
+"""The perceptron on NumPy arrays of fractions, since z = 0 must be exact. scikit-learn has one of the rules."""
+
+from fractions import Fraction
+
+import numpy as np
+from sklearn.linear_model import Perceptron
+
+from tests.oracles.typed_tables import table_of
+
+SEEDS = 100
+
+
+def random_problem(rng):
+    n, width, labels = rng.randint(3, 5), rng.randint(1, 3), rng.choice([(1, 0), (1, -1), ("yes", "no")])
+    data = {f"x{j}": [rng.randint(-2, 3) for _ in range(n)] for j in range(width)}
+    keys = {
+        "data": data | {"y": [*labels, *rng.choices(labels, k=n - 2)]},
+        "query": [rng.randint(-2, 3) for _ in data],
+        "rate": rng.choice([1, 0.5, 0.25]),
+        "epochs": rng.randint(1, 8),
+        "bias_input": rng.choice([1, 1, -1, "none"]),
+        "at_zero": rng.choice(["negative", "positive", "mistake"]),
+        "rule": rng.choice(["error", "label"]),
+        "update": rng.choice(["online", "online", "batch"]),
+    }
+    bias = keys["bias_input"] != "none"
+    if rng.random() < 0.25:
+        keys["hidden"] = [[rng.randint(-2, 2) for _ in range(width + bias)] for _ in range(2)]
+        width = 2
+    return keys | rng.choice([{}, {"weights": [rng.randint(-4, 4) / 2 for _ in range(width + bias)]}])
+
+
+def _exact(numbers):
+    return np.array([Fraction(str(x)) for x in numbers])
+
+
+def _inputs(problem, cells):
+    bias = [] if problem.bias_input == "none" else [problem.bias_input]
+    x = _exact([*bias, *cells])
+    if problem.hidden:
+        z = [_exact(w) @ x for w in problem.hidden]
+        x = _exact([*bias, *(int(own >= 0 if problem.at_zero == "positive" else own > 0) for own in z)])
+    return x
+
+
+def expect(problem):
+    table = table_of(problem)
+    high = "yes" if "yes" in table.y else "1"
+    other = next((label for label in table.y if label != high), "0")
+    low = int(other) if high == "1" else -1 if problem.rule == "label" else 0
+    xs, ys = [_inputs(problem, cells) for cells in table.x], [1 if label == high else low for label in table.y]
+    w = start = _exact(problem.weights or [0] * len(xs[0]))
+
+    def output(w, x, y):
+        at_zero = {"negative": low, "positive": 1, "mistake": 1 + low - y}[problem.at_zero]
+        return at_zero if w @ x == 0 else 1 if w @ x > 0 else low
+
+    def accuracy(w):
+        return np.mean([output(w, x, y) == y for x, y in zip(xs, ys, strict=True)])
+
+    expected, seen, verdict = {"before/accuracy": accuracy(w)}, [], "not yet"
+    while verdict == "not yet" and len(seen) != problem.epochs:
+        seen.append(list(w))
+        change, mistakes = 0 * w, 0
+        for name, x, y in zip(table.names, xs, ys, strict=True):
+            at, out = f"[{len(seen)},{name}]", output(w, x, y)
+            expected |= {f"z{at}": w @ x, f"output{at}": out}
+            if out != y:
+                mistakes += 1
+                error = y - out if problem.rule == "error" else 1 if y == 1 else -1
+                change = change + Fraction(str(problem.rate)) * error * x
+            if problem.update == "online" or name == table.names[-1]:
+                w, change = w + change, 0 * w
+            expected[f"weights{at}"] = list(w)
+        verdict = "yes" if not mistakes else "never" if list(w) in seen else verdict
+    expected |= {"weights[final]": list(w), "epochs": len(seen), "converged": verdict, "after/accuracy": accuracy(w)}
+    if (problem.rule, problem.at_zero, problem.update) == ("label", "mistake", "online"):
+        learner = Perceptron(fit_intercept=False, eta0=float(problem.rate), shuffle=False, max_iter=len(seen), tol=None)
+        expected["weights[final]"] = learner.fit(np.array(xs, dtype=float), ys, coef_init=start.astype(float)).coef_[0]
+    for name, query in table.queries.items():
+        z = w @ _inputs(problem, query.values())
+        expected[f"prediction[{name}]"] = high if z > 0 or (z == 0 and problem.at_zero == "positive") else other
+    return expected

@@ -1,0 +1,116 @@
+"""A tree grown in NumPy. Entropy is SciPy's, and the score of a number's best cut is that of scikit-learn's stump."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import entropy
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from tests.oracles.typed_tables import first_best, table_of
+
+SEEDS = 100
+
+
+def random_problem(rng):
+    n, criterion = rng.randint(5, 10), rng.choice(["gain", "gain-ratio", "gini", "error", "sse"])
+    data = {f"f{j}": [rng.choice("pqrs"[: rng.randint(2, 4)]) for _ in range(n)] for j in range(rng.randint(0, 2))}
+    for j in range(rng.randint(not data, 1)):
+        data[f"x{j}"] = [rng.randint(2, 8) for _ in range(n)]
+    query = {name: rng.choice([*column, None]) for name, column in data.items()}
+    y = [rng.randint(1, 40) / 4 if criterion == "sse" else rng.choice("abc"[: 2 + n % 2]) for _ in range(n)]
+    keys = {"criterion": criterion, "branches": rng.choice(["per-value", "two"]), "ties": rng.choice(["first", "last"])}
+    keys |= rng.choice([{}, {}, {"max_depth": 1}, {"max_depth": 2}, {"log_base": "e"}])
+    return keys | {"data": data | {"y": y}, "query": query}
+
+
+class Grower:
+    def __init__(self, problem):
+        self.problem, self.table, self.expected = problem, table_of(problem), {}
+        self.criterion = problem.criterion or ("sse" if problem.task == "regress" else "gain")
+        self.base = np.e if problem.log_base == "e" else int(problem.log_base)
+        self.y = np.array(self.table.y, dtype=float if self.criterion == "sse" else str)
+        self.importance = dict.fromkeys(self.table.features, 0.0)
+
+    def impurity(self, rows):
+        if self.criterion == "sse":
+            return self.y[rows].var() * rows.sum()
+        p = np.unique(self.y[rows], return_counts=True)[1] / rows.sum()
+        return {"gini": 1 - p @ p, "error": 1 - p.max()}.get(self.criterion, entropy(p, base=self.base))
+
+    def after(self, rows, branches):
+        weights = [1 if self.criterion == "sse" else own.sum() / rows.sum() for _, _, own in branches]
+        return np.dot(weights, [self.impurity(own) for _, _, own in branches])
+
+    def ways(self, feature, rows):
+        """Each way to split, as branches: a name, a test of a cell, and the rows that pass it."""
+        column = self.table.features[feature]
+        if column[0].isdigit():
+            values = np.unique(np.array(column, dtype=float)[rows])
+            cuts = (values[1:] + values[:-1]) / 2
+            ways = [
+                [(f"<={c:g}", lambda v, c=c: float(v) <= c), (f">{c:g}", lambda v, c=c: float(v) > c)] for c in cuts
+            ]
+        else:
+            values = [value for value in dict.fromkeys(column) if value in np.array(column)[rows]]
+            ways = [[(f"={value}", value.__eq__) for value in values]] * (len(values) > 1)
+            if self.problem.branches == "two" and len(values) > 2:
+                sides = [(value,) for value in values]
+                sides += [pair for pair in combinations(values, 2) if len(values) == 4 and values[0] in pair]
+                ways = [
+                    [(f"={'|'.join(s)}", s.__contains__), (f"!={'|'.join(s)}", lambda v, s=s: v not in s)]
+                    for s in sides
+                ]
+        return [[(feature + name, test, rows & list(map(test, column))) for name, test in way] for way in ways]
+
+    def stump(self, feature, rows):
+        """What is left of the impurity after scikit-learn's best cut."""
+        if self.criterion == "sse":
+            learner = DecisionTreeRegressor(max_depth=1)
+        else:
+            learner = DecisionTreeClassifier(max_depth=1, criterion="gini" if self.criterion == "gini" else "entropy")
+        tree = learner.fit(np.array(self.table.features[feature], dtype=float)[rows, None], self.y[rows]).tree_
+        total = tree.impurity[1:] @ tree.n_node_samples[1:]
+        return {"sse": total, "gini": total / rows.sum()}.get(self.criterion, total / rows.sum() / np.log2(self.base))
+
+    def value(self, rows):
+        if self.criterion == "sse":
+            return self.y[rows].mean()
+        classes = list(dict.fromkeys(self.table.y))
+        return classes[first_best([np.sum(self.y[rows] == c) for c in classes], self.problem.ties)]
+
+    def grow(self, node, rows, depth, queries):
+        expected, ties, before = self.expected, self.problem.ties, self.impurity(rows)
+        expected[f"{'entropy' if 'gain' in self.criterion else 'impurity'}[{node}]"] = before
+        expected |= {f"prediction[{name}]": self.value(rows) for name in queries}
+        options = {}
+        if len(set(self.y[rows])) > 1 and depth != self.problem.max_depth:
+            options = {feature: ways for feature in self.table.features if (ways := self.ways(feature, rows))}
+        if not options:
+            expected[f"leaf[{node}]"] = self.value(rows)
+            return
+        merits = []
+        for feature, ways in options.items():
+            best = options[feature] = ways[first_best([-self.after(rows, way) for way in ways], ties)]
+            at, after = f"[{node},{feature}]", self.after(rows, best)
+            if "<=" in best[0][0]:
+                expected[f"threshold{at}"] = float(best[0][0].partition("<=")[2])
+                after = after if self.criterion == "error" else self.stump(feature, rows)
+            expected |= {f"mean_info{at}": after, f"gain{at}": before - after}
+            info = entropy([own.sum() for _, _, own in best], base=self.base)
+            if "gain" in self.criterion:
+                expected |= {f"split_info{at}": info, f"gain_ratio{at}": (before - after) / info}
+            merits.append((before - after) / (info if self.criterion == "gain-ratio" else 1))
+        feature = expected[f"split[{node}]"] = list(options)[first_best(merits, ties)]
+        self.importance[feature] += expected[f"gain[{node},{feature}]"] * (
+            1 if self.criterion == "sse" else rows.mean()
+        )
+        for name, test, own in options[feature]:
+            onward = {query: row for query, row in queries.items() if feature in row and test(row[feature])}
+            self.grow(name if node == "root" else f"{node}&{name}", own, depth + 1, onward)
+
+
+def expect(problem):
+    grower = Grower(problem)
+    grower.grow("root", np.ones(len(grower.y), dtype=bool), 0, grower.table.queries)
+    importances = {f"importance[{feature}]": total for feature, total in grower.importance.items()}
+    return grower.expected | (importances if "split[root]" in grower.expected else {})
