@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from mlstep.engine import UNDEFINED, ZERO, Rule, Sheet, Slip, Step, compare, mark
+from mlstep.engine import UNDEFINED, ZERO, Given, Rule, Sheet, Slip, Step, compare, mark
 from mlstep.problem import (
     ColumnTypes,
     Dataset,
@@ -73,7 +73,7 @@ WEIGHTED = Rule(
     ],
 )
 MODEL_ERROR = Rule(
-    "model_error", "model's error", "1 - accuracy", "Error rate of the model", idea="Take its accuracy from 1."
+    "model_error", "model's error", "1 - accuracy_model", "Error rate of the model", idea="Take its accuracy from 1."
 )
 REDUCTION = Rule(
     "error_reduction",
@@ -142,8 +142,9 @@ def from_counts(sheet: Sheet, problem: Problem) -> tuple[Dataset, Majority]:
 
 
 def reduction(sheet: Sheet, error: Step, accuracy: Any) -> Step:
+    sheet.given("accuracy", Given("the model's accuracy", accuracy))
     with sheet.section("The model against Zero-R", "A model is worth as much as the baseline's errors it removes."):
-        step = sheet.step(REDUCTION, error_baseline=error, error_model=sheet.step(MODEL_ERROR, accuracy=accuracy))
+        step = sheet.step(REDUCTION, error_baseline=error, error_model=sheet.step(MODEL_ERROR, accuracy_model=accuracy))
         if step.value is UNDEFINED:
             sheet.note("Zero-R makes no errors here, so there are none to remove, and the reduction is undefined.")
         elif compare(step, ZERO) < 0:

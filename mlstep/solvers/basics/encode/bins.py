@@ -82,6 +82,7 @@ MEAN = Rule(
     slips=[Slip("middle-for-mean", "(min(x) + max(x)) / 2", "That is halfway between its ends. Average all {n}.")],
 )
 MOST_LISTED = 8
+MOST_TABLED = 24
 
 
 def equal_widths(column: Column, bins: int) -> tuple[Step, Step]:
@@ -132,7 +133,8 @@ def by_edges(column: Column, rows: Sequence[Row], edges: Sequence[Step], title: 
             row: column.at(row).step(column.naming(BY_EDGES, row), x=row.number(column.name), edge=edges)
             for row in rows
         }
-        if len(codes) > 2:
+        # With several long columns, the table of whole rows at the end is enough.
+        if len(codes) > 2 and (column.alone or len(codes) <= MOST_TABLED):
             column.sheet.table(["row", column.name, "bin"], [[r.name, column.cell(r), c] for r, c in codes.items()])
     return codes
 

@@ -91,17 +91,16 @@ class Distribution:
         lines = []
         for event in events:
             at, rows = sheet.at(event=event), [row for row in self.weights if event.holds(row)]
-            weights, inputs = [self.weights[row] for row in rows], {}
+            weights = [self.weights[row] for row in rows]
             parts = [self.known.get(Event.of(condition)) for condition in event.conditions]
-            naming = rule
-            if len(event.alternatives) == 1 and len(parts) > 1 and all(parts):
-                naming, inputs = rule.but(slips=[INDEPENDENCE_ASSUMED]), {"marginal": parts}
+            factored = parts if len(event.alternatives) == 1 and len(parts) > 1 and all(parts) else []
+            naming = rule.but(slips=[INDEPENDENCE_ASSUMED]) if factored else rule
             names = [row.name for row in rows]
             if self.total is None:
-                self.known[event] = at.step(naming.but(formula="sum(p)", share=False), p=weights, **inputs)
+                self.known[event] = at.step(naming.but(formula="sum(p)", share=False), p=weights, marginal=factored)
             else:
                 n = at.step(SUMMED, count=weights) if isinstance(self.total, Step) else at.count(COUNT, names)
-                self.known[event] = at.step(naming, n=n, N=self.total, **inputs)
+                self.known[event] = at.step(naming, n=n, N=self.total, marginal=factored)
             listed = ", ".join(names) if len(names) <= MOST_LISTED else counted(len(names), "row")
             lines.append([str(event), listed or "none", self.known[event]])
         if isinstance(self.total, int) or len(lines) > MOST_WRITTEN_OUT:
@@ -195,7 +194,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         if events := [e for e in dict.fromkeys(needed) if (len(e.conditions) == 1) == (rule is MARGINAL)]:
             with sheet.section(title, why):
                 table.read_off(sheet, rule, events)
-    found = {}
+    found: dict[Wanted, Step] = {}
     for rule, title, why in (
         (UNION, "One or the other", "Adding two probabilities counts their overlap twice."),
         (CONDITIONAL, "Conditional probabilities", "A condition narrows the cases down to those where it holds."),
