@@ -20,6 +20,7 @@ from mlstep.solvers.shared.stories import STORIES, Level, label_rows, row_names,
 
 MODELS = 5
 MOST_COLUMNS = 5
+MOST_ROWS_LISTED = 16
 MOST_NODES_DRAWN = 15
 # Given the sheet, a model's number and its sample, that model, with its working nested under `model[i]/`.
 Train = Callable[[Sheet, int, Dataset], Model]
@@ -85,8 +86,10 @@ class Bag:
     members: Mapping[str, Member]
     regresses: bool
 
-    def combine(self, sheet: Sheet, ballots: Mapping[str, Step], minor: bool = False) -> Step:
-        return average(sheet, ballots, {}) if self.regresses else elect(sheet, ballots, self.data.classes, {}, minor)
+    def combine(self, sheet: Sheet, ballots: Mapping[str, Step], title: str = "") -> Step:
+        if self.regresses:
+            return average(sheet, ballots, {}, title)
+        return elect(sheet, ballots, self.data.classes, {}, title)
 
     def predict(self, sheet: Sheet, query: Row) -> Step:
         at, ballots = sheet.at(query=query.name), {}
@@ -113,8 +116,6 @@ def bootstrap(sheet: Sheet, problem: Problem, data: Dataset, default: int = MODE
     sheet.foresee(models * (each + len(data.rows)), "samples" if problem.samples else "models", "Use fewer models.")
     if problem.samples:
         same_length("samples", problem.samples, "models", problem.models or models)
-        lines = [[str(i), ", ".join(names)] for i, names in enumerate(problem.samples, 1)]
-        sheet.given("samples", make_table(["sample", "rows"], lines))
         return [listed_sample(data, names, i) for i, names in enumerate(problem.samples)]
     # Only `random()` is promised to give the same numbers in every version of Python.
     rng, n = Random(problem.seed), len(data.rows)
@@ -123,15 +124,18 @@ def bootstrap(sheet: Sheet, problem: Problem, data: Dataset, default: int = MODE
 
 def fill_bag(sheet: Sheet, problem: Problem, data: Dataset, samples: Sequence[Sequence[Row]], train: Train) -> Bag:
     regress, members = problem.regresses(data), {}
-    sheet.convention("task", "regress" if regress else "classify")
+    # A quiz shows only the statement, so drawn samples must be there too.
+    short = len(data.rows) <= MOST_ROWS_LISTED
+    lines = [[str(i), ", ".join(row.name for row in rows)] for i, rows in enumerate(samples, 1)]
+    sheet.given("samples", *([make_table(["sample", "rows"], lines)] if short or problem.samples else []))
     for i, rows in enumerate(samples, 1):
         why = "Each model learns from its own sample, where a repeated row counts each time."
         with sheet.section(f"Model {i}", why, repeated=True):
-            names, short = [row.name for row in rows], len(data.rows) <= 24
+            names = [row.name for row in rows]
             sample = sheet.found(SAMPLE, names, model=i)
             absent = [row.name for row in data.rows if row.name not in names]
-            shown = listing(names) if short else f"{counted(len(rows), 'draw')}, which leave out {len(absent)} rows"
-            sheet.note(f"The sample is {shown}.")
+            size = f"{counted(len(rows), 'draw')}, which leave out {counted(len(absent), 'row')}"
+            sheet.note(f"The sample is {', '.join(names) if short else size}.")
             left_out = sheet.found(LEFT_OUT.but(minor=not short), absent, uses=sample, model=i)
             model = train(sheet, i, data.subset(dict.fromkeys(rows) if sheet.slipped(REPEATS_DROPPED) else rows))
             if isinstance(model, DecisionTree):
@@ -171,7 +175,7 @@ def out_of_bag_error(sheet: Sheet, bag: Bag) -> Step:
         return sheet.within("oob").found(naming, UNDEFINED, because="every sample holds every row, so none is a test")
     narrow, outcomes = len(bag.members) <= MOST_COLUMNS, []
     for row, said in ballots.items():
-        prediction = bag.combine(sheet.within("oob").at(query=row.name), said, minor=True)
+        prediction = bag.combine(sheet.within("oob").at(query=row.name), said, "Out-of-bag prediction for row {query}")
         working = [said.get(name) for name in bag.members] if narrow else [len(said)]
         actual = row.number(data.target) if bag.regresses else data.y(row)
         outcomes.append(Outcome(row.name, working, prediction, actual))
@@ -206,7 +210,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
 
 def sampled(rng: Random, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, Any]:
     """The keys of a fresh problem with three stumps."""
-    y, samples = dict(zip(row_names(len(rows)), (row[-1] for row in rows), strict=True)), []
+    y = dict(zip(row_names(len(rows)), (row[-1] for row in rows), strict=True))
+    samples: list[list[str]] = []
     while len(samples) < 3:
         sample = sorted(rng.choices(list(y), k=len(y)))
         if len({y[name] for name in sample}) > 1 and len(set(sample)) < len(y):

@@ -52,28 +52,31 @@ ERROR_RATE = Rule(
 
 
 def elect(
-    sheet: Sheet, ballots: Mapping[str, Any], classes: Iterable[str], weights: Mapping[str, Any], minor: bool = False
+    sheet: Sheet, ballots: Mapping[str, Any], classes: Iterable[str], weights: Mapping[str, Any], title: str = ""
 ) -> Step:
-    """The winning label. `ballots` and `weights` go by model; with no weights, each counts once."""
+    """The winning label. `ballots` and `weights` go by model; with no weights, each counts once.
+
+    A `title` marks a side calculation, in which only the winner is asked.
+    """
+    winner, minor = WINNER.but(title=title or WINNER.title), bool(title)
     said = {model: value_of(ballot) for model, ballot in ballots.items() if value_of(ballot) is not UNDEFINED}
     if not said:
-        return sheet.found(WINNER, UNDEFINED, uses=ballots.values(), because="no model has a prediction")
+        return sheet.found(winner, UNDEFINED, uses=ballots.values(), because="no model has a prediction")
     totals = {}
     for label in dict.fromkeys([*classes, *said.values()]):
         voters = [model for model in said if said[model] == label]
-        at = {"class_": label, "uses": ballots.values()}
+        at: dict[str, Any] = {"class_": label, "uses": ballots.values()}
         if weights:
             totals[label] = sheet.step(WEIGHTED_VOTES.but(minor=minor), w=[weights[model] for model in voters], **at)
         else:
             because = f"model{'s' * (len(voters) > 1)} {listing(voters)}" if voters else "no model"
             totals[label] = sheet.found(VOTES.but(minor=minor), len(voters), because=because, **at)
-    return sheet.choose(WINNER, "max", totals)
+    return sheet.choose(winner, "max", totals)
 
 
-def average(sheet: Sheet, ballots: Mapping[str, Any], weights: Mapping[str, Any]) -> Step:
-    if weights:
-        return sheet.step(WEIGHTED_MEAN, h=ballots.values(), w=[weights[model] for model in ballots])
-    return sheet.step(MEAN, h=ballots.values(), M=len(ballots))
+def average(sheet: Sheet, ballots: Mapping[str, Any], weights: Mapping[str, Any], title: str = "") -> Step:
+    rule = (WEIGHTED_MEAN if weights else MEAN).but(title=title or MEAN.title)
+    return sheet.step(rule, h=ballots.values(), w=[weights.get(model, 1) for model in ballots], M=len(ballots))
 
 
 @dataclass(frozen=True)

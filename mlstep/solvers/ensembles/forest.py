@@ -9,13 +9,13 @@ from typing import Annotated, Any
 from pydantic import Discriminator, Tag
 
 from mlstep.engine import Rule, Sheet, Slip, Step, Worked, make_table
-from mlstep.errors import KeyPath, counted
+from mlstep.errors import KeyPath, counted, listing
 from mlstep.problem import Dataset, ProblemError, key, one_of, read_data, setting
 from mlstep.problem.types import Count, Many, Named, Names, same_length
 from mlstep.solvers.classifiers import tree
 from mlstep.solvers.ensembles import bagging
 from mlstep.solvers.shared.folds import shuffled
-from mlstep.solvers.shared.learner import Model, blaming
+from mlstep.solvers.shared.learner import Model, blaming, pass_conventions_out
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, label_rows, number_rows
 
 EVERY_NODE = "every node"
@@ -71,6 +71,10 @@ class Offers:
             f"Add '{node}: [...]' to its draws, or give the learner a 'max_depth'.",
         )
 
+    def lines(self) -> list[list[str]]:
+        draws = self.listed or {node: step.value for node, step in self.made.items()}
+        return [[str(self.number), node, ", ".join(features)] for node, features in draws.items()]
+
     def unused(self) -> list[str]:
         reached = {_squeezed(node) for node in (EVERY_NODE, *self.made)}
         return [name for name in self.listed if _squeezed(name) not in reached]
@@ -81,7 +85,7 @@ class MissingDraw(ProblemError):
 
 
 def listed_offers(sheet: Sheet, problem: Problem, data: Dataset, draws: Sequence[Any]) -> list[Offers]:
-    offers, lines = [], []
+    offers = []
     for i, draw in enumerate(draws):
         at: KeyPath = ("draws", i)
         by_node = draw if isinstance(draw, dict) else {EVERY_NODE: draw}
@@ -89,8 +93,6 @@ def listed_offers(sheet: Sheet, problem: Problem, data: Dataset, draws: Sequence
         if problem.max_features and any(len(features) > problem.max_features for features in listed.values()):
             sheet.warn(f"A draw of tree {i + 1} has more features than 'max_features'. It is used as listed.")
         offers.append(Offers(i + 1, listed))
-        lines += [[str(i + 1), node, ", ".join(features)] for node, features in listed.items()]
-    sheet.given("draws", make_table(["tree", "at", "is offered"], lines))
     return offers
 
 
@@ -124,13 +126,17 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> bagging.Bag:
                 grown = tree.fit(inner, learner, sample, offer)
         except MissingDraw as error:
             raise ProblemError(error.cause, error.cure, ("draws", i - 1)) from None
+        pass_conventions_out(inner)
         for node in offer.unused():
             sheet.warn(f"Tree {i} has no node '{node}' to split, so that draw changes nothing.")
         if offer.made:
-            sheet.table(["node", "on offer"], offer.made.items())
+            sheet.note(f"The root is offered {listing(offer.made['root'].value)}.")
         return grown
 
-    return bagging.fill_bag(sheet, problem, data, samples, train)
+    bag = bagging.fill_bag(sheet, problem, data, samples, train)
+    if problem.draws or len(data.rows) <= bagging.MOST_ROWS_LISTED:
+        sheet.given("draws", make_table(["tree", "at", "is offered"], [line for o in offers for line in o.lines()]))
+    return bag
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -46,7 +46,10 @@ BASE = Rule(
     "Prediction of the base learner {learner} for {query}",
     idea="Use this learner alone: trained without the validation rows, or with folds on all the rows.",
 )
-STACKED = PREDICTION.but(idea="Give the base learners' predictions to the meta-learner as its features.")
+STACKED = PREDICTION.but(
+    title="Prediction of the stack for {query}",
+    idea="Give the base learners' predictions to the meta-learner as its features.",
+)
 LEAKED = Slip(
     "trained-on-held-out", None, "Your learner had seen the row. Train it without the rows that it is to predict."
 )
@@ -129,17 +132,14 @@ def meta_data(sheet: Sheet, problem: Problem, data: Dataset, rows: Sequence[Row]
 
 
 def fit_meta(sheet: Sheet, problem: Problem, table: Dataset) -> Model:
-    own = replace(sheet.within("meta"), statement=Statement())
+    own = replace(sheet.within("meta"), statement=Statement(), outer=sheet)  # so that its conventions are prefixed
     try:
-        model = learners.fit(own, problem.meta, table, "meta")
+        return learners.fit(own, problem.meta, table, "meta")
     except ProblemError as error:
         if error.at != ("meta",) or all(table.holds_numbers(name) for name in table.features):
             raise
         cause = f"The meta table holds labels, which '{problem.meta.solver}' cannot use."
         raise ProblemError(cause, "Use nb or tree, or write the classes as 0 and 1.", "meta") from None
-    for name, value in own.statement.conventions.items():
-        sheet.convention(name if name == "ties" else f"meta.{name}", value)
-    return model
 
 
 @dataclass(frozen=True)
@@ -162,8 +162,8 @@ class Stack:
 def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Stack:
     for i, learner in enumerate(problem.learners):
         gives_numbers(learner, data, ("learners", i))
-    groups, found = held_out_groups(sheet, problem, data), {}
-    by_folds = problem.validation is None
+    groups, by_folds = held_out_groups(sheet, problem, data), problem.validation is None
+    found: dict[Row, Row] = {}
     sheet.foresee(len(problem.learners) * (len(groups) + 1) * len(data.rows), "folds", "Use fewer folds or learners.")
     with sheet.section("The meta table", "Each entry is a learner's prediction for a row that it was not trained on."):
         for i, rows in enumerate(groups, 1):

@@ -4,7 +4,7 @@ from typing import Any
 from mlstep.engine import Worked
 from mlstep.solvers.shared.stories import Level
 
-_TASKS = {
+_TASKS: dict[str, tuple[str, ...]] = {
     "Three apps name the bird": ("robin", "wren", "tit"),
     "Three forecasts for the week": ("sun", "rain", "snow"),
     "Three filters sort the mail": ("work", "home", "spam"),
