@@ -1,0 +1,97 @@
+"""The distance between every two rows, given as a matrix or worked out from a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from mlstep.engine import UNDEFINED, ZERO, Rule, Sheet, Step, value_of
+from mlstep.engine.numbers import approximate
+from mlstep.problem import Dataset, ProblemError, TableProblem, has_table, key, read_data, read_pairwise
+from mlstep.solvers.shared.distances import MetricKeys, Space
+
+# A larger matrix is recorded, but not laid out.
+MOST_SHOWN = 14
+
+DISTANCE = Rule("distance[{row},{other}]", "d({row}, {other})", None, "Distance from {row} to {other}")
+
+
+class PairKeys(MetricKeys, TableProblem):
+    distances: Any = key(None, "A distance matrix, full or lower triangle, in place of the table.")
+
+
+@dataclass(frozen=True)
+class Pairs:
+    names: tuple[str, ...]
+    entries: Mapping[tuple[str, str], Any]  # steps or given numbers, the earlier row first
+    space: Space | None = None  # if they come from a table
+
+    def between(self, a: str, b: str) -> Any:
+        return ZERO if a == b else self.entries[(a, b) if (a, b) in self.entries else (b, a)]
+
+
+def rough(given: Any) -> float:
+    """A quick key to shortlist by. Ties are still settled exactly."""
+    return float(approximate(value_of(given)))
+
+
+def only_source(problem: PairKeys, *matrices: str) -> str:
+    """The one key that states the rows: `data`, for any table, or one of `matrices`."""
+    given = ["data"] * has_table(problem) + [name for name in matrices if problem.was_given(name)]
+    if len(given) > 1:
+        raise ProblemError("The rows are stated in two ways.", f"Keep '{given[-1]}' or the other, not both.", given[-1])
+    if not given:
+        cure = "Add 'points: {A: [1, 2], B: [4, 6]}', a table in 'data', or a matrix of 'distances'."
+        raise ProblemError("The problem has no rows.", cure, "points")
+    return given[0]
+
+
+def read_rows(sheet: Sheet, problem: PairKeys) -> Dataset:
+    """The table of a method that has no way to place a new row."""
+    data = read_data(sheet, problem)
+    if data.queries:
+        sheet.warn("'query' is not used here: this method only groups the rows that it is given.")
+    return data
+
+
+def given_pairs(sheet: Sheet, problem: PairKeys, source: str = "distances") -> Pairs:
+    matrix = read_pairwise(sheet, source, getattr(problem, source), problem.names)
+    numbered = combinations(enumerate(matrix.names), 2)
+    return Pairs(matrix.names, {(a, b): matrix.entries[i][j] for (i, a), (j, b) in numbered})
+
+
+def defined(distance: Step) -> Step:
+    if distance.value is UNDEFINED:
+        cause = f"{distance.symbol} is undefined: one of them is all zeros, or they share no feature."
+        raise ProblemError(cause, "Use another metric, or leave the row out.", "metric")
+    return distance
+
+
+def measured_pairs(sheet: Sheet, keys: MetricKeys, data: Dataset, *, full: bool = False) -> Pairs:
+    """Record every distance. The matrix is shown in `full` where its rows are to be read across."""
+    names = tuple(row.name for row in data.rows)
+    sheet.foresee(len(names) * (len(names) + 5) // 2, "data", "Use fewer rows.")
+    space = Space.of(sheet, keys, data)
+    points = {row.name: space.point(row) for row in data.rows}
+    with sheet.section("Distances", "Work out the distance between every two rows, once."):
+        entries = {
+            (a, b): defined(space.distance(sheet, DISTANCE, points[a], points[b], row=a, other=b))
+            for a, b in combinations(names, 2)
+        }
+        pairs = Pairs(names, entries, space)
+        show_matrix(sheet, names, lambda i, j: pairs.between(names[i], names[j]), full=full)
+    return pairs
+
+
+def show_matrix(
+    sheet: Sheet, names: Sequence[str], cell: Callable[[int, int], Any], *, full: bool = False, **options: Any
+) -> None:
+    """A symmetric matrix. Unless `full`, only what is below its diagonal, where `cell` gets the earlier row first."""
+    n = len(names)
+    if not 1 < n <= MOST_SHOWN:
+        return
+    if full:
+        sheet.table(["", *names], [[names[i], *(cell(i, j) for j in range(n))] for i in range(n)], **options)
+    else:
+        rows = [[names[j], *(cell(i, j) if i < j else None for i in range(n - 1))] for j in range(1, n)]
+        sheet.table(["", *names[:-1]], rows, **options)

@@ -1,0 +1,7 @@
+solver: hclust
+title: Five bus stops along one road
+question: The stops are this many kilometres from the depot. Cluster them with single linkage, draw the dendrogram, and cut it into two clusters.
+points: {A: 1, B: 2, C: 6, D: 8, E: 11}
+metric: manhattan
+linkage: single
+k: 2
