@@ -1,5 +1,6 @@
 """How points spread within and between groups."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from mlstep.engine import Rule, Sheet, Slip, Step
@@ -32,14 +33,31 @@ BCSS = Rule(
 )
 
 
-def sums_of_squares(sheet: Sheet, groups: dict[str, list[Any]]) -> tuple[Step, Step]:
-    """WCSS and BCSS of named groups of points."""
+@dataclass(frozen=True)
+class Spread:
+    means: dict[str, Step]
+    squares: dict[str, Step]
+    wcss: Step
+    bcss: Step
+
+
+def spread_of(sheet: Sheet, groups: dict[str, list[Any]], mean: Rule = MEAN) -> Spread:
+    """How named groups of points spread. Pass another `mean` where the means are new to the student."""
     everything = [x for points in groups.values() for x in points]
-    grand, lines = sheet.step(GRAND_MEAN, x=everything, n=len(everything)), []
+    grand = sheet.step(GRAND_MEAN, x=everything, n=len(everything))
+    means, squares, offsets = {}, {}, {}
     for name, x in groups.items():
         at = sheet.at(cluster=name)
-        mean = at.step(MEAN, x=x, n=len(x))
-        lines.append([name, len(x), mean, at.step(SQUARES, x=x, m=mean, n=len(x)), at.step(OFFSET, m_c=mean, m=grand)])
+        means[name] = at.step(mean, x=x, n=len(x))
+        squares[name] = at.step(SQUARES, x=x, m=means[name], n=len(x))
+        offsets[name] = at.step(OFFSET, m_c=means[name], m=grand)
+    lines = [[name, len(x), means[name], squares[name], offsets[name]] for name, x in groups.items()]
     sheet.table(["cluster", "n", "mean", "SS", "offset"], lines)
-    _, sizes, _, squares, offsets = zip(*lines, strict=True)
-    return sheet.step(WCSS, SS=squares), sheet.step(BCSS, n=sizes, offset=offsets)
+    wcss = sheet.step(WCSS, SS=squares.values())
+    return Spread(means, squares, wcss, sheet.step(BCSS, n=map(len, groups.values()), offset=offsets.values()))
+
+
+def sums_of_squares(sheet: Sheet, groups: dict[str, list[Any]]) -> tuple[Step, Step]:
+    """WCSS and BCSS of named groups of points."""
+    spread = spread_of(sheet, groups)
+    return spread.wcss, spread.bcss

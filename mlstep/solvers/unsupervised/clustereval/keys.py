@@ -1,0 +1,100 @@
+"""The keys of `clustereval`, and the ways of saying which row is in which cluster."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlstep.errors import listing
+from mlstep.problem import ProblemError, checked, key, one_of, setting
+from mlstep.problem.types import (
+    Count,
+    Label,
+    Labels,
+    LogBase,
+    Many,
+    Named,
+    Names,
+    NonNegative,
+    Rows,
+    Whole,
+    as_list,
+    same_length,
+)
+from mlstep.problem.yaml_text import is_missing
+from mlstep.solvers.shared.pairs import PairKeys
+
+
+class Problem(PairKeys):
+    clusters: Any = key(None, "A label per row, a list of row names per cluster, or cluster names with their rows.")
+    labels: Any = key(None, "Each row's true class, or ? if it is not known; by default the `target` column.")
+    counts: Any = key(None, "In place of the rows: a row per cluster, with its count of each class.")
+    classes: Names | None = key(None, "Names for the columns of `counts`.")
+    wcss: NonNegative | None = key(None, "In place of the rows: the within-cluster sum of squares.")
+    bcss: NonNegative | None = key(None, "The between-cluster sum of squares, with `wcss`.")
+    n: Count | None = key(None, "The number of rows, with `wcss`.")
+    k: Count | None = key(None, "The number of clusters, with `wcss`.")
+    log_base: LogBase = setting("2", "The base of the logarithms in entropies.")
+
+
+def _listed_groups(clusters: Any) -> dict[str, tuple[str, ...]] | None:
+    """The clusters' row names as typed, unless there is a label for each row."""
+    if isinstance(clusters, list) and any(isinstance(entry, list) for entry in clusters):
+        return {str(i): rows for i, rows in enumerate(checked(Many[Labels], clusters, "clusters"), 1)}
+    return checked(Named[Labels], clusters, "clusters") if isinstance(clusters, dict) else None
+
+
+def names_without_a_table(problem: Problem) -> Sequence[str]:
+    if problem.names:
+        return problem.names
+    if isinstance(problem.labels, dict):
+        return list(problem.labels)
+    groups = _listed_groups(problem.clusters)
+    if groups is None:
+        return [str(i + 1) for i in range(len(checked(Labels, problem.clusters, "clusters")))]
+    listed = [name for rows in groups.values() for name in rows]
+    if not all(name.isdecimal() for name in listed):
+        cure = "Add 'names' in the order of the labels, or write 'labels: {A: cat, B: dog}'."
+        raise ProblemError("It is not clear which label belongs to which row.", cure, "labels")
+    return [str(i + 1) for i in range(len(set(listed)))]
+
+
+def read_clusters(clusters: Any, names: Sequence[str]) -> dict[str, str]:
+    """Each row's cluster, with the clusters in the order typed."""
+    groups = _listed_groups(clusters)
+    if groups is None:
+        labels = checked(Labels, clusters, "clusters")
+        same_length("clusters", labels, "rows", len(names))
+        return dict(zip(names, labels, strict=True))
+    found: dict[str, str] = {}
+    for cluster, rows in groups.items():
+        for typed in rows:
+            if (name := one_of(typed, names, "row", "clusters")) in found:
+                raise ProblemError(f"Row {name} is listed twice.", "Put each row in one cluster.", "clusters")
+            found[name] = cluster
+    if absent := [name for name in names if name not in found]:
+        raise ProblemError(f"No cluster holds {listing(absent)}.", "Put each row in one cluster.", "clusters")
+    return found
+
+
+def read_labels(labels: Any, names: Sequence[str]) -> dict[str, str | None]:
+    def known(given: Any) -> str | None:
+        return (
+            None if given is None or (isinstance(given, str) and is_missing(given)) else checked(Label, given, "labels")
+        )
+
+    if isinstance(labels, dict):
+        return dict.fromkeys(names) | {one_of(row, names, "row", "labels"): known(x) for row, x in labels.items()}
+    listed = as_list(labels)
+    same_length("labels", listed, "rows", len(names))
+    return dict(zip(names, map(known, listed), strict=True))
+
+
+def read_counts(problem: Problem) -> dict[str, dict[str, int]]:
+    """For each cluster, its count of each class."""
+    named = isinstance(problem.counts, dict)
+    rows = checked(Rows[Whole], list(problem.counts.values()) if named else problem.counts, "counts")
+    classes = problem.classes or [f"class {j + 1}" for j in range(len(rows[0]))]
+    same_length("classes", classes, "columns in 'counts'", len(rows[0]))
+    if not all(map(any, rows)):
+        raise ProblemError("A cluster has no rows.", "Leave out its row of zeros.", "counts")
+    clusters = list(problem.counts) if named else [str(i + 1) for i in range(len(rows))]
+    return {cluster: dict(zip(classes, row, strict=True)) for cluster, row in zip(clusters, rows, strict=True)}
