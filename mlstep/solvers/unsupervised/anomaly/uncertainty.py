@@ -1,0 +1,47 @@
+"""The entropy method: an anomaly fits none of a classifier's classes well."""
+
+from mlstep.engine import Num, Rule, Sheet, Step, make_table
+from mlstep.problem import ProblemError, Row, checked
+from mlstep.problem.types import Probability, Rows, same_length, sums_to_one
+from mlstep.solvers.shared.impurity import impurity_of_shares
+from mlstep.solvers.unsupervised.anomaly.keys import Problem
+from mlstep.solvers.unsupervised.anomaly.verdict import SCORE, Case, tabulate
+
+ENTROPY = SCORE.but(title="Entropy of the prediction for {row}")
+TOP = Rule(
+    "top[{row}]",
+    "top({row})",
+    "max(p)",
+    "Top probability of {row}",
+    idea="Take the probability of the likeliest class.",
+)
+
+
+def _read(sheet: Sheet, problem: Problem) -> dict[str, tuple[Num, ...]]:
+    given = problem.probabilities
+    if given is None:
+        cure = "Add, say, 'probabilities: {A: [0.9, 0.1], B: [0.5, 0.5]}'."
+        raise ProblemError("The entropy method needs class probabilities.", cure, "method")
+    rows = checked(Rows[Probability], list(given.values()) if isinstance(given, dict) else given, "probabilities")
+    if len(rows[0]) == 1 and not isinstance(given, dict):  # a flat list is one row
+        rows = (tuple(p for (p,) in rows),)
+    names = list(given) if isinstance(given, dict) else problem.names or [str(i + 1) for i in range(len(rows))]
+    same_length("names", names, "rows", len(rows))
+    found = dict(zip(names, rows, strict=True))
+    for name, row in found.items():
+        sums_to_one(row, f"The probabilities of {name}", ("probabilities", name))
+    header = ["row", *(f"class {j + 1}" for j in range(len(rows[0])))]
+    sheet.given("probabilities", make_table(header, [[name, *row] for name, row in found.items()]))
+    sheet.given("names")
+    return found
+
+
+def entropy(sheet: Sheet, problem: Problem) -> dict[Case, Step]:
+    rows, lines = _read(sheet, problem), {}
+    with sheet.section("How unsure is the classifier?", "Evenly spread probabilities mean that no class fits."):
+        for name, p in rows.items():
+            case = Case(name, Row(name, {}), sheet.at(row=name), is_query=False)
+            score = impurity_of_shares(case.sheet, ENTROPY, "entropy", [x for x in p if x != 0], problem.log_base)
+            lines[case] = [case.sheet.step(TOP, p=p), score]
+        tabulate(sheet, ["top probability", "score"], lines)
+    return {case: score for case, (_, score) in lines.items()}
