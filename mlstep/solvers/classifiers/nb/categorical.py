@@ -96,6 +96,9 @@ class Categorical:
             raise ProblemError(cause, cure, "query", place_of(typed))
         return [self.likelihoods[value][class_]]
 
+    def learnt(self) -> list[Step]:
+        return [step for steps in self.likelihoods.values() for step in steps.values()]
+
 
 def is_needed(data: Dataset, feature: str, value: str) -> bool:
     """With queries, only the likelihoods that they use are shown."""

@@ -39,6 +39,9 @@ class Gaussians:
             self.densities[value, class_] = at.step(DENSITY, x=query.number(self.feature), mu=mu, sigma=sigma)
         return [self.densities[value, class_]]
 
+    def learnt(self) -> list[Step]:
+        return [x for pair in self.parameters.values() for x in pair if isinstance(x, Step)]
+
 
 def from_rows(
     sheet: Sheet, problem: Problem, data: Dataset, features: Sequence[str], classes: Sequence[str]

@@ -50,6 +50,9 @@ POSTERIOR = Rule(
 class Feature(Protocol):
     def factors(self, sheet: Sheet, query: Row, class_: str) -> list[Step]: ...
 
+    def learnt(self) -> list[Step]:
+        """The steps that are this feature's part of the model."""
+
 
 @dataclass(frozen=True)
 class NaiveBayes:
@@ -149,6 +152,8 @@ def from_summary(sheet: Sheet, problem: Problem) -> tuple[NaiveBayes, Dataset]:
         raise ProblemError("A feature is described twice.", "Keep one description of each.", "gaussians")
     classes = list(problem.class_counts or problem.priors or ())
     classes = list(by_class(dict.fromkeys(classes), problem.classes or classes, ("classes",)))
+    if problem.class_counts and not any(problem.class_counts.values()):
+        raise ProblemError("The classes have no rows.", "Give each class's number of rows.", "class_counts")
     data = read_queries_alone(sheet, problem, names, classes)
     class_counts = by_class(problem.class_counts, classes, ("class_counts",)) if problem.class_counts else {}
     sizes = {c: sheet.found(COUNT, n, class_=c, because="given") for c, n in class_counts.items()}
@@ -189,4 +194,4 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         predict_queries(sheet, model, data, "By Bayes' rule, the class with the largest score is the most probable.")
     else:
         sheet.question("Fit a naive Bayes model.")
-        sheet.answer(*model.priors.values())
+        sheet.answer(*model.priors.values(), *(step for feature in model.features for step in feature.learnt()))

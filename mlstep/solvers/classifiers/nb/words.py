@@ -89,6 +89,9 @@ class Words:
             return [self._factor(sheet, word, class_, min(bag[word], 1)) for word in self.likelihoods]
         return [self._factor(sheet, word, class_, n) for word, n in bag.items() if n and word not in unseen]
 
+    def learnt(self) -> list[Step]:
+        return [step for steps in self.likelihoods.values() for step in steps.values()]
+
     def _factor(self, sheet: Sheet, word: str, class_: str, times: int) -> Step:
         p, at = self.likelihoods[word][class_], sheet.at(word=word, class_=class_, times=times)
         if times != 1 and (word, class_, times) not in self.derived:

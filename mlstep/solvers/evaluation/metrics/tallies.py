@@ -35,9 +35,7 @@ FP = Rule(
     "False positives of {class_}",
     idea="Add the instances of other classes that were predicted as this one.",
     where="a false alarm is another class predicted as this one",
-    slips=[
-        Slip("precision-for-recall", "sum(misses)", "Those are the false negatives. Check which way the matrix runs.")
-    ],
+    slips=[Slip("matrix-turned", "sum(misses)", "Those are the false negatives. Check which way the matrix runs.")],
 )
 FN = Rule(
     "fn[{class_}]",
@@ -48,7 +46,7 @@ FN = Rule(
     where="a miss is this class predicted as another",
     slips=[
         Slip(
-            "precision-for-recall",
+            "matrix-turned",
             "sum(false_alarms)",
             "Those are the false positives. Check which way the matrix runs.",
         )

@@ -1,0 +1,96 @@
+import pytest
+
+from tests.helpers import refusal, worked
+from tests.solvers.reading_results import changed, notes, results, results_with
+
+
+def layer(weights, activation="linear", **keys):
+    return {"weights": weights, "activation": activation, **keys}
+
+
+BASE = {"solver": "backprop", "input": [2], "expected": [1], "layers": [layer([[3]], bias=[-1])]}
+DEEP = changed(BASE, expected=[3, 0], layers=[layer([[1]]), layer([[1], [2]])], rate=0.1)
+XOR = {
+    "solver": "backprop",
+    "data": {"p": [0, 0, 1, 1], "q": [0, 1, 0, 1]},
+    "layers": [layer([[1, 1], [1, 1]], "step", bias=[-1, 0]), layer([[-1, 1]], "step", bias=[0])],
+}
+
+
+def names(problem):
+    return {id_.partition("[")[0] for id_ in results(problem)}
+
+
+def test_it_goes_as_far_as_the_keys_allow():
+    assert names(changed(BASE, expected=None)) == {"z", "a"}
+    assert names(BASE) == {"z", "a", "loss", "delta", "gradient"}
+    assert results(changed(BASE, rate=0.1))["weight[1,1,1,1]"] == "11/5"
+
+
+def test_the_sign_of_the_deltas_changes_no_weight():
+    usual, flipped = results(DEEP), results(changed(DEEP, delta_sign="output-minus-target"))
+    assert (usual["delta[1,1,1]"], flipped["delta[1,1,1]"]) == ("-7", "7")
+    assert all(flipped[id_] == value for id_, value in usual.items() if not id_.startswith("delta"))
+
+
+def test_relu_has_no_slope_at_zero():
+    assert results(changed(BASE, layers=[layer([[1]], "relu", bias=[-2])]))["delta[1,1,1]"] == "0"
+
+
+def test_a_row_of_weights_may_start_with_its_bias():
+    assert results(changed(BASE, layers=[layer([[-1, 3]])])) == results(BASE)
+
+
+@pytest.mark.parametrize("target", [{}, {"y": [0, 1, 1, 0]}])
+def test_step_units_run_forward_only_and_say_why(target):
+    keys = changed(XOR, data=XOR["data"] | target, update="batch", rate=1)
+    assert [results(keys)[f"a[{t},2,1]"] for t in range(1, 5)] == ["0", "1", "1", "0"]
+    assert "delta" not in names(keys)
+    assert notes(keys).count("forward only") == 1
+
+
+def test_the_answers_of_several_rows_name_their_rows():
+    assert [step.title[-9:] for step in worked(XOR).answers] == [f"for row {i}" for i in range(1, 5)]
+
+
+def test_classes_are_one_hot_before_a_softmax():
+    data = {"x": [1, -1], "y": ["cat", "dog"]}
+    keys = {"solver": "backprop", "data": data, "layers": [layer([[0], [0]], "softmax")], "loss": "cross-entropy"}
+    found = results(keys | {"rate": 1, "update": "batch", "query": -2})
+    assert (found["row[2]/delta[1,1,2]"], found["weight[1,1,1,1]"], found["prediction[query]"]) == ("1/2", "1", "dog")
+
+
+def test_two_labels_are_one_and_zero():
+    found = results({"solver": "backprop", "data": {"x": [1, 2], "y": ["no", "yes"]}, "layers": [layer([[0]])]})
+    assert (found["loss[1]"], found["loss[2]"]) == ("0", "1/2")
+
+
+@pytest.mark.parametrize(("slip", "delta"), [("updated-weights", "-18/5"), ("no-sum", "1"), ("sign", "7")])
+def test_slips_in_a_hidden_delta(slip, delta):
+    assert results_with(DEEP, slip=slip)["delta[1,1,1]"] == delta
+
+
+def test_the_derivative_left_out():
+    keys = changed(BASE, layers=[layer([[0]], "sigmoid")])
+    assert results(keys)["delta[1,1,1]"] == "1/8"
+    assert results_with(keys, slip="derivative-left-out")["delta[1,1,1]"] == "1/2"
+
+
+@pytest.mark.parametrize(
+    ("keys", "key", "words"),
+    [
+        ({"layers": None}, "layers", "missing"),
+        ({"input": None}, "layers", "no input"),
+        ({"input": [1, 2]}, "layers", "must be 1 × 2"),
+        ({"layers": [layer([[3]], bias=[1, 2])]}, "layers", "2 entries"),
+        ({"expected": [1, 0]}, "expected", "1 output unit"),
+        ({"data": {"x": [1], "y": [2]}, "layers": [layer([[1], [2]])]}, "layers", "2 units"),
+        ({"loss": "cross-entropy"}, "loss", "needs probabilities"),
+        ({"loss": "cross-entropy", "layers": [layer([[1]], "sigmoid")], "expected": [2]}, "loss", "targets"),
+        ({"rate": 1, "epochs": 10**9}, "epochs", "the limit"),
+    ],
+)
+def test_bad_input(keys, key, words):
+    error = refusal(changed(BASE, **keys))
+    assert words in error.cause
+    assert error.at[:1] == ((key,) if key else ())

@@ -1,0 +1,89 @@
+import pytest
+
+from tests.helpers import refusal
+from tests.solvers.reading_results import changed, results, results_with
+
+BASE = {"solver": "cv", "data": {"x": [1, 2, 4, 8, 13, 19, 26], "y": list("aaabbab")}, "learner": {"solver": "knn"}}
+
+
+def folds(**keys):
+    return [
+        "".join(rows) for id_, rows in results(changed(BASE, **keys)).items() if id_.startswith(("held_out", "rows"))
+    ]
+
+
+def test_the_mean_is_not_weighted_by_the_folds_sizes():
+    assert results("cv/three-folds")["mean"] == "13/18"
+    assert results_with("cv/three-folds", slip="weighted-by-size")["mean"] == "5/7"
+
+
+def test_how_folds_are_cut():
+    assert folds(folds=3) == ["123", "45", "67"]
+    assert folds(folds=3, stratify=True) == ["167", "24", "35"]
+    assert folds(folds=[[7, 1], [2, 3, 4, 5, 6]]) == ["71", "23456"]
+    assert len(folds()) == 5
+
+
+def test_a_seed_shuffles_the_same_way_each_time():
+    assert folds(folds=2, seed=1) == folds(folds=2, seed=1) != folds(folds=2)
+    assert sorted("".join(folds(folds=2, seed=1))) == list("1234567")
+
+
+def test_holdout_rounds_the_last_two_sizes_down():
+    assert folds(method="holdout") == ["12345", "6", "7"]
+    assert folds(method="holdout", split=[60, 40]) == ["12345", "67"]
+    assert results(changed(BASE, method="holdout"))["size[training]"] == "5"
+
+
+def test_in_leave_one_out_fold_i_is_row_i():
+    found = results("cv/leave-one-out")
+    assert (found["fold[3]/prediction[C]"], found["fold[3]/score"], found["mean"]) == ("3", "25", "29/2")
+
+
+def test_scaling_is_fitted_inside_each_fold():
+    found = results(changed(BASE, learner={"solver": "knn", "scale": "minmax"}, folds=2))
+    assert (found["fold[1]/max[x]"], found["fold[2]/max[x]"]) == ("26", "8")
+
+
+def test_tuning_takes_the_first_best_of_every_combination():
+    found = results(
+        changed(BASE, folds=3, tune={"metric": ["manhattan", "euclidean"], "weighting": ["inverse", "majority"]})
+    )
+    assert (found["best[metric]"], found["best[weighting]"], found["models"]) == ("manhattan", "inverse", "13")
+
+
+def test_a_query_is_predicted_from_all_the_rows_with_the_best_setting():
+    found = results(changed(BASE, folds=3, tune={"k": [3]}, query=18))
+    assert (found["final/neighbours[query]"], found["prediction[query]"]) == (("6", "5", "7"), "b")
+
+
+@pytest.mark.parametrize("keys", [{"method": "leave-one-out"}, {"folds": 3}])
+def test_no_prediction_counts_as_wrong(keys):
+    found = results(changed(BASE, data={"f": list("pqr"), "y": list("aab")}, learner="nb", **keys))
+    assert (found["fold[1]/prediction[1]"], found["mean"]) == ("undefined", "0")
+
+
+@pytest.mark.parametrize(
+    ("keys", "key", "words"),
+    [
+        ({"learner": None}, "learner", "missing"),
+        ({"learner": "pca"}, "learner", "does not learn"),
+        ({"learner": {"solver": "knn", "k": 7}}, "learner", "k is 7"),
+        ({"data": {"x": [1], "y": ["a"]}}, "data", "one row"),
+        ({"folds": 8}, "folds", "8 folds"),
+        ({"folds": [[1, 2], [2, 3, 4, 5, 6, 7]]}, "folds", "listed twice"),
+        ({"folds": [[1, 2], [3]]}, "folds", "No fold holds"),
+        ({"method": "holdout", "split": [50, 30]}, "split", "add up to 100"),
+        ({"method": "holdout", "split": [95, 5]}, "split", "7, 0 and 0 rows"),
+        ({"learner": {"solver": "knn", "task": "regress"}, "stratify": True}, "stratify", "needs classes"),
+        ({"tune": {"depth": [1]}}, "tune", "unknown key"),
+        ({"tune": {"solver": ["nb"]}}, "tune", "cannot be tuned"),
+        ({"tune": {"task": ["classify", "regress"]}}, "tune", "cannot be compared"),
+        ({"tune": {"k": list(range(1, 300))}}, "tune", "more than 200"),
+        ({"data": {"x": list(range(300)), "y": ["a", "b"] * 150}, "method": "leave-one-out"}, "method", "the limit"),
+    ],
+)
+def test_bad_input(keys, key, words):
+    error = refusal(changed(BASE, **keys))
+    assert words in error.cause
+    assert error.at[:1] == ((key,) if key else ())

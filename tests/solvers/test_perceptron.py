@@ -1,0 +1,99 @@
+import pytest
+
+from tests.helpers import refusal, worked
+from tests.solvers.reading_results import changed, notes, results, results_with, texts
+
+BASE = {"solver": "perceptron", "data": {"x": [2, -1], "y": [1, 0]}, "epochs": 1}
+
+
+def test_xor_on_top_of_and_and_or():
+    found = results("perceptron/xor")
+    assert (found["weights[final]"], found["epochs"], found["converged"]) == (("0", "-1/5", "1/10"), "4", "yes")
+
+
+def test_a_cycle_is_found_and_its_epoch_counted():
+    found = results("perceptron/no-line")
+    assert (found["epochs"], found["converged"]) == ("3", "never")
+    assert found["weights[2,D]"] == found["weights[3,D]"]
+
+
+@pytest.mark.parametrize(("at_zero", "accuracy"), [("negative", "1/3"), ("positive", "2/3"), ("mistake", "0")])
+def test_the_output_at_zero(at_zero, accuracy):
+    assert results(changed(BASE, data={"x": [2, 3, 4], "y": [1, 1, 0]}, at_zero=at_zero))["before/accuracy"] == accuracy
+
+
+@pytest.mark.parametrize(
+    ("labels", "keys", "weights"),
+    [
+        ([1, 0], {}, ("1", "2")),
+        ([1, -1], {}, ("2", "4")),
+        ([1, -1], {"rule": "label"}, ("1", "2")),
+        (["cat", "dog"], {"positive": "cat", "bias_input": -1}, ("-1", "2")),
+        ([1, 0], {"bias_input": "none"}, ("2",)),
+        ([1, 0], {"bias": -5, "weights": [1]}, ("-4", "3")),
+    ],
+)
+def test_the_first_update(labels, keys, weights):
+    assert results(changed(BASE, data={"x": [2, -1], "y": labels}, **keys))["weights[1,1]"] == weights
+
+
+def test_a_label_of_zero_moves_the_weights_under_the_label_rule():
+    keys = changed(BASE, rule="label", weights=[5, 0])
+    assert results(keys)["weights[final]"] == ("4", "1")
+    assert "counts as y = -1" in notes(keys)
+
+
+def test_a_batch_changes_the_weights_at_the_last_row():
+    found = results(changed(BASE, update="batch", at_zero="mistake"))
+    assert (found["weights[1,1]"], found["weights[1,2]"]) == (("0", "0"), ("0", "3"))
+
+
+def test_weights_and_a_query_need_no_data():
+    keys = {"solver": "perceptron", "weights": [-1, 1, 1], "query": {"A": [1, 1], "B": [1, 0]}}
+    assert (results(keys)["prediction[A]"], results(keys)["prediction[B]"]) == ("1", "0")
+    assert "on the boundary" in notes(keys)
+
+
+def test_a_query_may_share_a_rows_name_behind_hidden_units():
+    found = results(changed(BASE, hidden=[[0, 1]], query={"1": [-3]}))
+    assert (found["hidden[1,1]"], found["train/hidden[1,1]"]) == ("0", "1")
+
+
+def test_a_run_cut_short_without_a_limit_warns(monkeypatch):
+    monkeypatch.setattr("mlstep.solvers.linear.perceptron.training.MOST_EPOCHS", 2)
+    solution = worked(changed(BASE, epochs=None, weights=[-100, 0]))
+    assert texts(solution)["converged"] == "not yet"
+    assert "stopped after 2 epochs" in solution.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("slip", "weights"),
+    [
+        ("wrong-side-at-zero", ("0", "0")),
+        ("bias-not-updated", ("0", "1")),
+        ("sign-of-error", ("-1/2", "-1")),
+        ("rate-left-out", ("1", "2")),
+    ],
+)
+@pytest.mark.parametrize("update", ["online", "batch"])
+def test_slips(slip, weights, update):
+    keys = changed(BASE, data={"x": [2], "y": [1]}, rate=0.5, update=update)
+    assert results_with(keys, slip=slip)["weights[1,1]"] == weights
+
+
+@pytest.mark.parametrize(
+    ("keys", "key", "words"),
+    [
+        ({"data": None}, "data", "no table"),
+        ({"weights": [1]}, "weights", "2 are needed"),
+        ({"hidden": [[1, 2, 3]]}, "hidden", "2 are needed"),
+        ({"rate": 0}, "rate", "above 0"),
+        ({"data": {"x": [1, 2, 3], "y": list("abc")}}, "data", "two classes"),
+        ({"data": {"x": [1, 2], "y": ["cat", "dog"]}}, "data", "positive class"),
+        ({"data": {"x": ["p", "q"], "y": [1, 0]}}, "", "not a number"),
+    ],
+)
+def test_bad_input(keys, key, words):
+    error = refusal(changed(BASE, **keys))
+    assert words in error.cause
+    assert error.at[:1] == ((key,) if key else ())

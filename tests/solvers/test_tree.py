@@ -1,0 +1,103 @@
+import pytest
+from sympy import Integer
+
+from mlstep.engine.evaluate import read_number
+from tests.helpers import refusal, worked
+from tests.solvers.reading_results import changed, notes, results, results_with
+
+BASE = {"solver": "tree", "data": {"x": [2, 3, 5, 9], "y": list("abba")}}
+XOR = {"solver": "tree", "data": {"p": [0, 0, 1, 1], "q": [0, 1, 0, 1], "y": list("abba")}}
+
+
+def test_the_six_days():
+    steps = worked("tree/weather").steps
+    assert steps["entropy[root]"].value == 1
+    assert float(steps["split_info[root,Outlook]"].value) == pytest.approx(1.459, abs=5e-4)
+    assert (steps["split[root]"].value, results("tree/gain-ratio")["split[root]"]) == ("Outlook", "Wind")
+
+
+def test_a_number_is_used_again_and_its_threshold_goes_left():
+    found = results(changed(BASE, query={"low": [2.5], "high": [7.1]}))
+    assert (found["threshold[root,x]"], found["threshold[x>2.5,x]"]) == ("5/2", "7")
+    assert (found["prediction[low]"], found["prediction[high]"], found["gain[root,x<=4]"]) == ("a", "a", "0")
+
+
+def test_tied_cuts_are_pointed_out_and_follow_the_key():
+    assert "tie" in worked(BASE).steps["threshold[root,x]"].because
+    assert results(changed(BASE, ties="last"))["threshold[root,x]"] == "7"
+
+
+def test_zero_gain_does_not_stop_it():
+    found = results(XOR)
+    assert (found["gain[root,p]"], found["split[p=0]"], found["importance[q]"]) == ("0", "q", "1")
+
+
+def test_depth_one_is_one_split():
+    assert [id_ for id_ in results(changed(XOR, max_depth=1)) if id_.startswith("split[")] == ["split[root]"]
+
+
+@pytest.mark.parametrize("query", ["?", "zebra"])
+def test_a_query_with_no_branch_takes_the_majority(query):
+    step = worked(changed(BASE, data={"f": list("pqq"), "y": list("abb")}, query={"f": query})).steps[
+        "prediction[query]"
+    ]
+    assert step.value == "b"
+    assert "no branch" in step.because
+
+
+def test_rows_that_cannot_be_told_apart_are_one_leaf():
+    keys = changed(BASE, data={"f": list("ppp"), "y": list("abb")})
+    assert [(step.id, step.value) for step in worked(keys).answers] == [("leaf[root]", "b")]
+    assert "no feature is left" in notes(keys)
+
+
+def test_two_branches_group_the_labels():
+    found = results(changed(BASE, data={"f": list("pqrs"), "y": list("abab")}, branches="two", criterion="gini"))
+    assert (found["gain[root,f]"], found["leaf[f=p|r]"], found["leaf[f!=p|r]"]) == ("1/2", "a", "b")
+
+
+def test_decimals_mean_regression_unless_the_task_says_otherwise():
+    keys = changed(BASE, data={"x": [2, 3, 5], "y": [1.5, 2.5, 8]}, max_depth=1, query=2)
+    assert (results(keys)["mean_info[root,x]"], results(keys)["prediction[query]"]) == ("1/2", "2")
+    assert "entropy[root]" in results(changed(keys, task="classify"))
+
+
+def test_a_students_threshold_is_followed():
+    assert results_with(BASE, values={"threshold[root,x]": Integer(4)})["split[x<=4]"] == "x"
+
+
+def test_rounding_a_midpoint_leaves_no_branch_empty():
+    found = results(changed(BASE, data={"x": [1.121, 1.122], "y": ["a", "b"]}, carry=2))
+    assert (found["leaf[x<=1.1215]"], found["leaf[x>1.1215]"]) == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("slip", "id_", "value"),
+    [
+        ("ln-for-log2", "entropy[root]", 0.693147),
+        ("sign-lost", "entropy[root]", -1),
+        ("unweighted-mean", "mean_info[root,Outlook]", 0.306099),
+        ("mean-information-for-gain", "gain[root,Outlook]", 0.459148),
+    ],
+)
+def test_slips(slip, id_, value):
+    assert float(read_number(results_with("tree/weather", slip=slip)[id_])) == pytest.approx(value, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("keys", "key", "words"),
+    [
+        ({"data": None}, "data", "no table"),
+        ({"task": "regress", "criterion": "gini"}, "criterion", "does not go with"),
+        ({"task": "regress"}, "", "not a number"),
+        ({"max_depth": 0}, "max_depth", "1 or more"),
+        ({"data": {"x": [2, None], "y": ["a", "b"]}}, "", "no value for 'x'"),
+        ({"data": {"f": ["sunny", "rainy"], "y": ["a", "b"]}, "query": "suny"}, "query", "never has"),
+        ({"data": {"f": list("pqrstuvwx"), "y": list("ababababa")}, "branches": "two"}, "branches", "9 values"),
+        ({"data": {"x": list(range(800)), "y": [0.5, 1.5] * 400}}, "data", "the limit"),
+    ],
+)
+def test_bad_input(keys, key, words):
+    error = refusal(changed(BASE, **keys))
+    assert words in error.cause
+    assert error.at[:1] == ((key,) if key else ())
