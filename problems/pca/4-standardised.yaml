@@ -1,6 +1,6 @@
 solver: pca
 title: Features in different units
-question: Standardise, find the first component, and project a car of 1300 kg that uses 5 litres.
+question: Standardise, find the first component, and project a car of 1400 kg that uses 5 litres.
 data: |
   ID  kg    litres
   A   1000  4
@@ -11,4 +11,4 @@ data: |
 scale: zscore
 variance: population
 components: 1
-query: [1300, 5]
+query: [1400, 5]

@@ -2,6 +2,7 @@ import pytest
 from sympy import Integer
 
 from mlstep.engine.evaluate import read_number
+from mlstep.engine.solution import Table
 from tests.helpers import refusal, worked
 from tests.solvers.reading_results import changed, notes, results, results_with
 
@@ -25,6 +26,13 @@ def test_a_number_is_used_again_and_its_threshold_goes_left():
 def test_tied_cuts_are_pointed_out_and_follow_the_key():
     assert "tie" in worked(BASE).steps["threshold[root,x]"].because
     assert results(changed(BASE, ties="last"))["threshold[root,x]"] == "7"
+
+
+def test_of_many_cuts_all_are_steps_but_only_the_best_are_shown():
+    solution = worked(changed(BASE, data={"x": list(range(2, 22)), "y": ["a"] * 12 + ["b"] * 8}))
+    assert sum(id_.startswith("gain[root,x<=") for id_ in solution.steps) == 19
+    shown = next(node for node in solution.body.walk() if isinstance(node, Table))
+    assert [row[0] for row in shown.rows] == ["x<=12.5", "x<=13.5", "x<=14.5"]
 
 
 def test_zero_gain_does_not_stop_it():

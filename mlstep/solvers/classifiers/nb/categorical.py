@@ -171,10 +171,10 @@ def _from_counts(
     sizes = {"n_values": len(values), "n_classes": len(totals), "N": add(*value_of(list(totals.values())))}
     table = {}
     for value in values:
-        rules = [rule.but(minor=not is_needed(data, feature, value)) for rule in (LIKELIHOOD, LAPLACE)]
+        plain, laplace = (rule.but(minor=not is_needed(data, feature, value)) for rule in (LIKELIHOOD, LAPLACE))
         at = sheet.at(feature=feature, value=value)
         table[value] = {
-            c: likelihood(at, problem, *rules, count=counts[c][value], class_=c, n_class=n, **sizes)
+            c: likelihood(at, problem, plain, laplace, counts[c][value], class_=c, n_class=n, **sizes)
             for c, n in totals.items()
         }
     return Categorical(feature, table)

@@ -206,9 +206,9 @@ class DecisionTree:
         rule, totals = (SSE_IMPORTANCE if self.regresses else IMPORTANCE).but(minor=minor), {}
         for feature in self.data.features:
             nodes = [node for node in self.root.walk() if node.split and node.split.value == feature]
-            sizes = {"n_node": [len(node.group.rows) for node in nodes], "N": len(self.data.rows)}
+            sizes, gains = [len(node.group.rows) for node in nodes], [node.gain for node in nodes]
             own = rule if nodes else rule.but(minor=True)
-            totals[feature] = sheet.step(own, feature=feature, gain=[node.gain for node in nodes], **sizes)
+            totals[feature] = sheet.step(own, feature=feature, gain=gains, n_node=sizes, N=len(self.data.rows))
         shares = {f: sheet.step(SHARE, feature=f, importance=total, all=totals.values()) for f, total in totals.items()}
         sheet.table(["feature", "importance", "share"], [[f, totals[f], shares[f]] for f in totals], decimals=True)
         return shares

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import Any
 
-from mlstep.engine import Rule, Sheet, Step, compare, mark, value_of
+from mlstep.engine import Rule, Sheet, Step, by_value, compare, mark, value_of
 from mlstep.engine.display import Style
 from mlstep.engine.notation import plain
 from mlstep.engine.numbers import order
@@ -15,6 +15,8 @@ from mlstep.solvers.classifiers.tree.keys import Problem
 from mlstep.solvers.shared import impurity
 
 MOST_VALUES_TO_GROUP = 8
+# Of more ways than these to split on one feature, only the few best are shown.
+_MOST_WAYS, _FEW = 14, 3
 
 
 @dataclass(frozen=True)
@@ -121,12 +123,12 @@ class Scorer:
             ways = [[Test(feature, "=", side), Test(feature, "!=", side)] for side in sides]
         return [{test: list(filter(test.passes, rows)) for test in tests} for tests in ways]
 
-    def split(self, sheet: Sheet, node: str, parent: Group, way: Way, name: str, minor: bool = False) -> Split:
-        branches = {}
+    def branches(self, sheet: Sheet, node: str, way: Way, minor: bool = False) -> dict[Test, Group]:
+        groups = {}
         for test, rows in way.items():
             at = sheet.at(group=f"{node},{test}", rows=test, place=f"the branch {test} at {node}")
-            branches[test] = self.group(at, rows, minor)
-        return self.scored(sheet.at(split=name), parent, branches)
+            groups[test] = self.group(at, rows, minor)
+        return groups
 
     def scored(self, sheet: Sheet, parent: Group, branches: dict[Test, Group], minor: bool = False) -> Split:
         parts = [group.impurity for group in branches.values()]
@@ -142,7 +144,7 @@ class Scorer:
         if len(ways) > 1:
             best = self.best_of(sheet.at(feature=feature), node, parent, feature, ways)
         else:
-            best = self.split(sheet, node, parent, ways[0], feature)
+            best = self.scored(sheet.at(split=feature), parent, self.branches(sheet, node, ways[0]))
             if numeric:
                 rule, cut = rules.THRESHOLD.but(minor=True), next(iter(best.branches)).against
                 best = replace(best, threshold=sheet.found(rule, cut, feature=feature, because="the only midpoint"))
@@ -153,23 +155,34 @@ class Scorer:
         numeric, tests = feature in self.data.numeric, {str(next(iter(way))): next(iter(way)) for way in ways}
         if len(tests) < len(ways):
             raise ProblemError(f"Values of '{feature}' are too close to tell apart.", "Round or rescale them.", "data")
-        splits = {name: self.split(sheet, node, parent, way, name, True) for name, way in zip(tests, ways, strict=True)}
+        many = len(ways) > _MOST_WAYS
+        splits = {
+            name: self.scored(sheet.at(split=name), parent, self.branches(sheet, node, way, minor=True), many)
+            for name, way in zip(tests, ways, strict=True)
+        }
         winner = sheet.choose(rules.BEST_WAY.but(minor=numeric), "max", {name: s.gain for name, s in splits.items()})
-        own, whole = self.columns
-        lines = [
-            [name, *(group.impurity for group in s.branches.values()), s.mean_info, mark(s.gain, name == winner.value)]
-            for name, s in splits.items()
-        ]
-        header = ["split", f"{own}(left)", f"{own}(right)", whole, "gain"]
-        sheet.table(header, lines, title=f"Ways to split {feature}", legend="the best", decimals=self.in_fractions)
+        self.show_ways(sheet, feature, splits, winner.value)
         name, threshold = winner.value, None
         if numeric:
             because = winner.because.replace("largest", "the midpoint with the largest gain", 1)
             threshold = sheet.found(rules.THRESHOLD, tests[name].against, uses=winner, because=because)
             if compare(threshold, tests[name].against):  # a student's own
                 name = next((own for own, test in tests.items() if compare(threshold, test.against) == 0), name)
-        best = self.scored(sheet.at(split=feature), parent, splits[name].branches, minor=True)
+        best = self.scored(sheet.at(split=feature), parent, splits[name].branches, minor=not many)
         return replace(best, threshold=threshold)
+
+    def show_ways(self, sheet: Sheet, feature: str, splits: dict[str, Split], winner: str) -> None:
+        title, (own, whole) = f"Ways to split {feature}", self.columns
+        if len(splits) > _MOST_WAYS:
+            title = f"The best of {len(splits)} ways to split {feature}"
+            ranked = sorted(splits, key=lambda name: by_value(splits[name].gain), reverse=True)
+            splits = {name: split for name, split in splits.items() if name in (winner, *ranked[:_FEW])}
+        lines = [
+            [name, *(group.impurity for group in s.branches.values()), s.mean_info, mark(s.gain, name == winner)]
+            for name, s in splits.items()
+        ]
+        header = ["split", f"{own}(left)", f"{own}(right)", whole, "gain"]
+        sheet.table(header, lines, title=title, legend="the best", decimals=self.in_fractions)
 
     def with_ratio(self, sheet: Sheet, split: Split) -> Split:
         minor = self.criterion != "gain-ratio"

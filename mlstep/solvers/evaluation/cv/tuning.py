@@ -5,6 +5,7 @@ from itertools import product
 from math import prod
 
 from mlstep.engine import Rule, Sheet, Slip, Step, mark
+from mlstep.engine.sheet import Best
 from mlstep.problem import BaseProblem, ProblemError, TableProblem, checked
 from mlstep.problem.keys import canonical_key
 from mlstep.solvers.evaluation.cv.keys import Problem
@@ -62,15 +63,21 @@ def tuned(sheet: Sheet, problem: Problem, trial: Trial, score: Scores) -> Learne
         for name, (_, learner) in tried.items():
             found[name] = score(sheet, name, learner)
             foresee_rest(sheet, start, len(found), len(tried), "tune")
-        winner = sheet.choose(BEST_SETTING, "min" if trial.regress else "max", {n: s[-1] for n, s in found.items()})
-        if winner.value not in tried:
+        # With one key, choosing a setting is choosing its value, and need not be asked twice.
+        key, *others = next(iter(tried.values()))[0]
+        names = {name if others else typed[key]: name for name, (typed, _) in tried.items()}
+        rule = BEST_SETTING if others else BEST_SETTING.named_like(BEST).but(minor=False)
+        best: Best = "min" if trial.regress else "max"
+        choice = sheet.choose(rule, best, {option: found[name][-1] for option, name in names.items()}, key=key)
+        if choice.value not in names:
             raise ProblemError("No setting gives a defined score.", "Check the learner on its own.", "tune")
-        folds = len(found[winner.value]) - 1
+        winner = names[choice.value]
+        folds = len(found[winner]) - 1
         shown = folds if folds <= _MOST_FOLDS_SHOWN else 0
-        lines = [[name, *steps[:shown], mark(steps[-1], name == winner.value)] for name, steps in found.items()]
+        lines = [[name, *steps[:shown], mark(steps[-1], name == winner)] for name, steps in found.items()]
         header = ["setting", *(f"fold {i + 1}" for i in range(shown)), f"{'mean ' * bool(folds)}{trial.measure}"]
         sheet.table(header, lines, decimals=True, legend="the best")
-        typed, learner = tried[winner.value]
-        sheet.answer(*(sheet.found(BEST, value, key=name, uses=winner) for name, value in typed.items()))
-        sheet.answer(found[winner.value][-1], sheet.step(MODELS, folds=folds or 1, settings=len(tried)))
+        typed, learner = tried[winner]
+        values = [sheet.found(BEST, x, key=name, uses=choice) for name, x in typed.items()] if others else [choice]
+        sheet.answer(*values, found[winner][-1], sheet.step(MODELS, folds=folds or 1, settings=len(tried)))
     return learner

@@ -69,7 +69,11 @@ def update_weight(
 ) -> list[Step]:
     """One weight's gradient, and with a rate its change and new value. `delta` and `x` have an entry an example."""
     sheet, batch = sheet.at(input=i, which=f"weight {i}" if i else "bias"), len(delta) > 1
-    inputs = {"delta": delta if batch else delta[0], "x": x if batch else x[0], "lambda": problem.l2 or 0}
+    inputs: dict[str, Any] = {
+        "delta": delta if batch else delta[0],
+        "x": x if batch else x[0],
+        "lambda": problem.l2 or 0,
+    }
     gradient = sheet.step(gradient_rule(problem, batch, not i), w=w, **inputs)
     if not problem.rate:
         return [gradient]
@@ -84,7 +88,8 @@ def update(
     sheet: Sheet, problem: Problem, layers: Sequence[Dense], passes: Sequence[Pass], deltas: Sequence[Any]
 ) -> tuple[list[Dense], list[Step]]:
     """The new layers, and the new weights or, with no rate, the gradients. `passes` has one entry an example."""
-    lines, new = [], []
+    lines: list[list[Any]] = []
+    new = []
     for number, layer in enumerate(layers, 1):
         rows = [[bias, *weights] for bias, weights in zip(layer.bias, layer.weights, strict=True)]
         for unit, row in enumerate(rows, 1):

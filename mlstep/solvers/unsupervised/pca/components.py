@@ -72,6 +72,11 @@ CUMULATIVE = Rule(
 )
 
 
+def as_lambda(value: Step) -> dict[str, Any]:
+    """The input λ, whose name cannot be written as a keyword in Python."""
+    return {"lambda": value}
+
+
 def show_equation(sheet: Sheet, left: str, polynomial: Step) -> None:
     terms, sizes = [], {}
     for power, c in zip(range(len(polynomial.value) - 1, -1, -1), polynomial.value, strict=True):
@@ -112,7 +117,7 @@ def component(sheet: Sheet, s: Step, value: Step, found: Any) -> Step:
     if len(s.value) == 2 and s.value[0][1] != 0:
         formula = "(b, lambda - a)" if compare(s[0][1], ZERO) > 0 else "(-b, a - lambda)"
         rule = DIRECTION.but(formula=formula, where="a and b are the first row of S, so that (a - λ, b)·v = 0")
-        v = sheet.step(rule, a=s[0][0], b=s[0][1], **{"lambda": value})
+        v = sheet.step(rule, a=s[0][0], b=s[0][1], **as_lambda(value))
     else:
         is_rough = any(x.is_Float for x in found)
         v = sheet.found(DIRECTION.but(minor=is_rough), found, uses=(s, value), because="solves (S - λI)v = 0")
@@ -126,7 +131,7 @@ def component(sheet: Sheet, s: Step, value: Step, found: Any) -> Step:
 def shares(sheet: Sheet, values: Sequence[Step], keep: int, of: str = "variance") -> list[Step]:
     """The shares of the components kept, and their total if some are left out. `of` says what `values` are."""
     with sheet.section("Variance explained", "A component's share of the variance says how much is lost without it."):
-        found = [sheet.step(EXPLAINED, i=i, lambda_all=values, **{"lambda": v}) for i, v in enumerate(values, 1)]
+        found = [sheet.step(EXPLAINED, i=i, lambda_all=values, **as_lambda(v)) for i, v in enumerate(values, 1)]
         totals = [
             sheet.step(CUMULATIVE.but(minor=not 1 < i == keep < len(found)), i=i, share=found[:i])
             for i in range(1, len(found) + 1)
