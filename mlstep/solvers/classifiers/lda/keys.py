@@ -1,0 +1,19 @@
+from typing import Literal
+
+from mlstep.problem import key, setting
+from mlstep.problem.types import Label, Matrix, Named, NonNegative, Probability, Variance, Vector
+from mlstep.solvers.shared.learner import LearnerProblem
+
+
+class Problem(LearnerProblem):
+    covariance: Literal["pooled", "per-class", "diagonal"] = setting(
+        "pooled", "One covariance for all classes, one each (QDA), or only the pooled variances."
+    )
+    variance: Variance = setting("sample", "Whether scatter is divided by the rows less the classes, or by the rows.")
+    shrinkage: Probability | None = setting(None, "How far the covariance is pulled towards a multiple of I.")
+    l1: NonNegative | None = setting(None, "The penalty on the sum of the weights' sizes (sparse LDA).")
+    positive: Label | None = key(None, "Class 1, whose log-odds are given.")
+    priors: Named[Probability] | None = key(None, "The prior of each class, in place of its share of the rows.")
+    direction: Vector | None = key(None, "A direction to score by Fisher's criterion.")
+    means: Named[Vector] | None = key(None, "Without data: the mean of each class.")
+    covariance_matrix: Matrix | None = key(None, "With means: the covariance that the classes share.")

@@ -1,0 +1,23 @@
+from typing import Literal
+
+from mlstep.problem import Dataset, key, setting
+from mlstep.problem.types import Count, Label, Many, NonNegative, Number, Positive, Task, Vector
+from mlstep.solvers.shared.learner import LearnerProblem
+
+
+class Problem(LearnerProblem):
+    c: Positive | None = setting(None, "The cost of each unit of slack; without it the margin is hard.")
+    kernel: Literal["linear", "poly", "rbf"] = setting("linear", "x·z, (gamma x·z + coef0)^degree or a Gaussian.")
+    degree: Count = setting(2, "The power of the polynomial kernel.")
+    coef0: Number = setting(1, "The constant in the polynomial kernel.")
+    gamma: Positive = setting(1, "What x·z, or in rbf the squared distance, is multiplied by.")
+    multiclass: Literal["one-vs-all", "one-vs-one"] = setting("one-vs-all", "How more than two classes are split up.")
+    task: Task = setting("classify", "With regress, the epsilon-insensitive loss of a given w and b.")
+    tube: NonNegative | None = setting(None, "In regression, the error that costs nothing (epsilon).")
+    positive: Label | None = key(None, "The class with y = +1.")
+    w: Vector | None = key(None, "Weights to evaluate, in place of training.")
+    b: Number | None = key(None, "The bias that goes with w or alphas.")
+    alphas: Many[NonNegative] | None = key(None, "Multipliers to evaluate, one for each row.")
+
+    def regresses(self, data: Dataset) -> bool:
+        return self.task == "regress"
