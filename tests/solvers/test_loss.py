@@ -1,0 +1,59 @@
+import pytest
+from sympy import Rational
+
+from mlstep.engine import INFINITY, UNDEFINED
+from tests.helpers import refusal, worked
+
+ROWS = [[0.25, 0.25, 0.5], [0.5, 0.25, 0.25]]
+
+
+def value(id_, **keys):
+    return worked({"solver": "loss", **keys}).steps[id_].value
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"actual": [1, 2]}, "no predictions"),
+        ({"actual": [1, 2], "predicted": [1]}, "1 entry"),
+        ({"actual": ["a", "b"], "predicted": [1, 2]}, "not a number"),
+        ({"actual": [1], "predicted": [1], "probabilities": [1]}, "Both"),
+        ({"actual": [1, 0], "probabilities": [0.5, 1.5]}, "probability"),
+        ({"actual": [1, 0, 1], "probabilities": [0.5, 0.5]}, "2 entries"),
+        ({"actual": ["a", "b"], "probabilities": ROWS}, "which classes"),
+        ({"actual": ["a", "d"], "classes": list("abc"), "probabilities": ROWS}, "no class 'd'"),
+        ({"actual": [[1, 0], [0, 1]], "probabilities": ROWS}, "3 probabilities"),
+        ({"actual": [1, 2], "probabilities": [[0.5, 0.2], [0.5, 0.5]]}, "add up"),
+        ({"probabilities": ROWS}, "true classes"),
+    ],
+)
+def test_bad_input_is_refused(keys, words):
+    assert words in refusal({"solver": "loss", **keys}).cause
+
+
+def test_a_constant_target_has_no_r2():
+    assert value("r2", actual=[3, 3], predicted=[2, 4]) is UNDEFINED
+
+
+def test_certainty_costs_nothing_or_everything():
+    assert value("cross_entropy", actual=[1, 0], probabilities=[1, 0]) == 0
+    assert value("cross_entropy", actual=[1, 0], probabilities=[1, 1]) is INFINITY
+
+
+def test_odds_need_no_labels():
+    assert value("odds[1]", probabilities=0.2) == Rational(1, 4)
+
+
+@pytest.mark.parametrize(
+    ("keys", "bits"),
+    [
+        ({"actual": [3, 1], "probabilities": ROWS}, 2),
+        ({"actual": [2, 0], "probabilities": ROWS}, 2),
+        ({"actual": [0, 1, 0], "probabilities": ROWS[:1]}, 2),
+        ({"actual": "c", "classes": list("abc"), "probabilities": ROWS[0]}, 1),
+        ({"actual": ["b", "a"], "probabilities": [[0.5, 0.5], [0.75, 0.25]]}, 3),
+        ({"actual": [0, 0], "probabilities": [0.5, 0.75]}, 3),
+    ],
+)
+def test_ways_to_name_the_true_class(keys, bits):
+    assert value("total_loss", log_base=2, **keys) == bits

@@ -1,0 +1,40 @@
+import pytest
+from sympy import Rational
+
+from mlstep.engine import UNDEFINED
+from tests.helpers import refusal, worked
+
+SCORED = {"solver": "roc", "actual": [1, 0, 1], "scores": ["0.90", "0.5", "1/2"]}
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"scores": [1, 2]}, "2 entries"),
+        ({"scores": [1, 2, "high"]}, "not a number"),
+        ({"threshold": "half"}, "not a number"),
+        ({"actual": ["cat", "dog", "cat"]}, "positive class"),
+        ({"positive": "2"}, "no class"),
+    ],
+)
+def test_bad_input_is_refused(keys, words):
+    assert words in refusal(SCORED | keys).cause
+
+
+def test_it_needs_scores():
+    assert "no scored" in refusal({"solver": "roc", "actual": [1, 0]}).cause
+
+
+def test_ids_spell_a_score_as_it_was_first_typed():
+    steps = worked(SCORED | {"threshold": "0.50"}).steps
+    assert [id_ for id_ in steps if id_.startswith("tpr")] == ["tpr[0.90]", "tpr[0.5]"]
+
+
+def test_equal_scores_are_the_diagonal():
+    assert worked(SCORED | {"scores": [2, 2, 2]}).steps["auc"].value == Rational(1, 2)
+
+
+@pytest.mark.parametrize(("label", "rate"), [(1, "fpr"), (0, "tpr")])
+def test_one_class_has_no_area(label, rate):
+    steps = worked(SCORED | {"actual": [label] * 3}).steps
+    assert steps["auc"].value is steps[f"{rate}[0.5]"].value is UNDEFINED
