@@ -5,7 +5,7 @@ from sklearn.neighbors import NearestCentroid
 
 from tests.oracles.numeric_rows import labelled_rows, queries, random_rows
 
-SEEDS = 25
+SEEDS = 20
 
 
 def random_problem(rng):

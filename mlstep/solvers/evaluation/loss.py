@@ -156,7 +156,7 @@ def numeric_errors(sheet: Sheet, actual: Sequence[Num], predicted: Sequence[Num]
 
     def plot() -> Plot:
         at = [in_plane(row[1:]) for row in rows]
-        layers = [
+        layers: list[Points | Curve] = [
             Points("", at, [row[0] for row in rows]),
             Curve("no error", [(f(at)[0],) * 2 for f in (min, max)], True),
         ]

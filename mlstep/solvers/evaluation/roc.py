@@ -103,7 +103,7 @@ class Point:
 
 
 def curve(
-    sheet: Sheet, thresholds: Mapping[str, Num], sides: Sequence[Sequence[Num]], totals: Mapping[str, Step]
+    sheet: Sheet, thresholds: Mapping[str, Num], sides: Sequence[Sequence[Num]], totals: Mapping[str, Any]
 ) -> dict[str, Point]:
     """`sides` holds the scores of the positives and of the negatives."""
     ranked, points = [sorted(map(by_value, side)) for side in sides], {}
@@ -118,7 +118,7 @@ def curve(
     return points
 
 
-def area_under(sheet: Sheet, points: Mapping[str, Point], totals: Mapping[str, Step]) -> Step:
+def area_under(sheet: Sheet, points: Mapping[str, Point], totals: Mapping[str, Any]) -> Step:
     with sheet.section("Area under the curve", "Each move to the right adds a strip; a move straight up adds none."):
         if empty := [side for side, n in zip(("positives", "negatives"), totals.values(), strict=True) if not n.value]:
             sheet.note(f"With no {empty[0]}, one of the rates is 0/0, so there is no curve. Both classes are needed.")
@@ -143,7 +143,7 @@ def area_under(sheet: Sheet, points: Mapping[str, Point], totals: Mapping[str, S
     return auc
 
 
-def look_at(sheet: Sheet, name: str, point: Point, totals: Mapping[str, Step]) -> None:
+def look_at(sheet: Sheet, name: str, point: Point, totals: Mapping[str, Any]) -> None:
     with sheet.section(f"At threshold {name}", "One threshold is one classifier, with its own confusion matrix."):
         at, counts = sheet.at(threshold=name), {"TP": point.tp, "FP": point.fp, **totals}
         fn, tn = at.step(FN, **counts), at.step(TN, **counts)

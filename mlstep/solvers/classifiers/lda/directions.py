@@ -79,7 +79,7 @@ OBJECTIVE = Rule(
 KEPT = Rule("kept", "kept", None, "Features kept", idea="Keep the features whose weight is not 0.", kind="set")
 
 
-def _parts(sheet: Sheet, found: Estimates, w: Any, difference: Step, minor: bool) -> dict[str, Step]:
+def _parts(sheet: Sheet, found: Estimates, w: Any, difference: Step, minor: bool) -> dict[str, Any]:
     """The top and the bottom of the criterion."""
     projected = [sheet.step(PROJECTED, class_=c, w=w, m=found.means[c]) for c in found.pair]
     sheet.step(MIDPOINT, projected=projected)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, by_value, compare, mark
 from mlstep.problem import Dataset, Row
@@ -125,7 +126,8 @@ class Discriminant:
         return {c: first if c == one else second for c in self.found.means}
 
     def _quadratic_scores(self, sheet: Sheet, query: Row) -> dict[str, Step]:
-        found, x, parts = self.found, self.data.vector(query), {}
+        found, x = self.found, self.data.vector(query)
+        parts: dict[str, dict[str, Any]] = {}
         for c, covariance in self.covariances.items():
             u = sheet.step(OFFSET, class_=c, x=x, m=found.means[c])
             distance = sheet.step(DISTANCE, class_=c, u=u, S_inv=covariance.inverse)

@@ -116,7 +116,7 @@ class Estimates:
         return [self.features] * 2
 
     @property
-    def of_pair(self) -> dict[str, Step]:
+    def of_pair(self) -> dict[str, Any]:
         """The two classes' means and priors, as formulas name them."""
         one, two = self.pair
         return {"m_1": self.means[one], "m_2": self.means[two], "P_1": self.priors[one], "P_2": self.priors[two]}

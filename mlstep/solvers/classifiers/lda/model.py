@@ -1,6 +1,7 @@
 """The stages of discriminant analysis in order, and the boundary that they end with."""
 
 from dataclasses import replace
+from typing import Any
 
 from mlstep.engine import Rule, Sheet, Slip, Step, compare
 from mlstep.engine.figures import Boundary, Plot, Points
@@ -83,7 +84,12 @@ def fit_quadratic(sheet: Sheet, problem: Problem, data: Dataset, found: Estimate
     model = Discriminant(data, found, [own.matrix for own in covariances.values()], covariances=covariances)
     if len(covariances) == 2:
         one, two = map(covariances.__getitem__, found.pair)
-        inputs = {"V_1": one.inverse, "V_2": two.inverse, "D_1": one.determinant, "D_2": two.determinant}
+        inputs: dict[str, Any] = {
+            "V_1": one.inverse,
+            "V_2": two.inverse,
+            "D_1": one.determinant,
+            "D_2": two.determinant,
+        }
         with sheet.section("Boundary", "The classes are equally likely where the log-odds x'·A·x + a·x + a_0 are 0."):
             square, a, a_0 = (sheet.step(rule, **inputs, **found.of_pair) for rule in CURVE)
             rows = [[f, *row, weight] for f, row, weight in zip(found.features, square, a, strict=True)]
