@@ -16,7 +16,6 @@ from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_qu
 from mlstep.solvers.shared.two_classes import two_classes
 from mlstep.solvers.shared.weights import Inputs, WeightKeys
 
-
 # One against all shows only its first model in full, past this many rows of working.
 MOST_ROWS_SHOWN = 40
 
@@ -191,7 +190,7 @@ def report(
         sheet.answer(*score(sheet, run)[-1:])
     else:
         with sheet.section(f"Each model's {what}", "Each model is scored on its own two-class problem."):
-            lines = []
+            lines: list[list[Any]] = []
             for name, each in zip(data.classes, model.runs, strict=True):
                 with sheet.nested(f"class[{name}]", f"The {what} of {name} against the rest") as inner:
                     scores = score(inner, each)

@@ -39,7 +39,7 @@ def work_out(
     """Record rules in turn, each with those before it as inputs."""
     steps: dict[str, Step] = dict(known)
     for letter, rule in rules.items():
-        if letter in family.far and is_far(steps["z"]):
+        if letter in family.far and rule.formula != family.whole.get(letter) and is_far(steps["z"]):
             rule = rule.but(formula=family.far[letter], slips=())
         if "p_true" in str(rule.formula):
             given["p_true"] = steps["p"][given["y"].index(1)]
@@ -182,7 +182,7 @@ def multinomial(mean: bool) -> Family:
         mean,
         [{"z": "z", "E": "E", "S": "S"}, {"p": "p", "error": "error = p - y", "L": "L"}],
         ("(error' @ X)", "outer(error, x)"),
-        far={"E": "exp(z - max(z))"},
+        far={"E": "exp(z - max(z))", "L": "ln(S) + max(z) - sum(y * z)"},
         whole={"z": "X @ w'", "E": None, "S": None, "p": "softmax(z)", "L": "-y * ln(p)"},
     )
 

@@ -107,7 +107,7 @@ def likelihoods(sheet: Sheet, run: Run) -> list[Step]:
     rule = LIKELIHOOD.using(loss="N * loss") if run.objective.family.mean else LIKELIHOOD
     with sheet.section("Log-likelihood", "Lowering the loss is the same as raising the log-likelihood."):
         for epoch, loss in enumerate(losses):
-            given = {"loss": loss, "N": len(run.objective.examples)}
+            given: dict[str, Any] = {"loss": loss, "N": len(run.objective.examples)}
             if epoch:
                 found.append(sheet.step(rule, epoch=epoch, when=f"after epoch {epoch}", **given))
             else:
@@ -128,7 +128,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     name = "binomial" if problem.family == "binomial" else problem.family.capitalize()
     sheet.question(question(data, f"{name} regression", bool(run.losses)))
     if not isinstance(model, Means):
-        return report(sheet, model, likelihoods, "log-likelihood")
+        report(sheet, model, likelihoods, "log-likelihood")
+        return
     sheet.answer(*([model.weights] if run.losses else []), *likelihoods(sheet, run)[-1:])
     predict_untrained(sheet, model, run.start)
     predict_queries(sheet, model, data, "Undoing the link turns the weighted sum into the mean.", regress=True)

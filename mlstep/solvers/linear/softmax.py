@@ -93,7 +93,7 @@ def from_logits(sheet: Sheet, problem: Problem, logits: Vector) -> None:
     if problem.label:
         y = one_hot(classes, true_class(problem.label, classes))
         with sheet.section("The loss", "Only the probability of the true class counts."):
-            sheet.answer(sheet.step(alone(family.backward["L"]), p_true=steps["p"][y.index(1)]))
+            sheet.answer(work_out(sheet, family, {"L": alone(family.backward["L"])}, known=steps, y=y)["L"])
             sheet.step(SLOPE, axes=[classes], p=steps["p"], y=y)
 
 
@@ -128,7 +128,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     if problem.logits:
         if has_table(problem):
             raise ProblemError("Both 'logits' and a table are given.", "Keep one of them.", "logits")
-        return from_logits(sheet, problem, problem.logits)
+        from_logits(sheet, problem, problem.logits)
+        return
     if has_table(problem):
         data = read_data(sheet, problem)
     elif problem.weights and problem.was_given("query"):

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step
+from mlstep.engine import UNDEFINED, Rule, Sheet, Step
 from mlstep.problem import Dataset, Row, setting
+from mlstep.solvers.evaluation import loss as measures
 from mlstep.solvers.linear.collinear import collinearity
 from mlstep.solvers.linear.descent import DescentKeys, Run, Schedule, descend, is_finite, read_schedule, review
 from mlstep.solvers.linear.families import RESIDUAL, Z, squared_error
@@ -12,7 +13,7 @@ from mlstep.solvers.linear.figures import plot_means
 from mlstep.solvers.linear.linreg.lasso import coordinate_descent
 from mlstep.solvers.linear.linreg.normal import normal_equations
 from mlstep.solvers.linear.objective import Example, Objective
-from mlstep.solvers.shared.learner import MSE, PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
 from mlstep.solvers.shared.weights import Inputs, WeightKeys, read_rows_or_queries
 
 
@@ -29,44 +30,9 @@ class Problem(DescentKeys, WeightKeys, LearnerProblem):
 
 
 BEFORE = PREDICTION.but(title="Prediction for {query} before training", minor=True)
-SSE = Rule("sse", "SSE", "sum(r^2)", "Sum of squared residuals", idea="Square the residuals and add them.")
-MEAN_SQUARE = MSE.but(
-    formula="SSE / N",
-    slips=[Slip("sum-for-mean", "SSE", "That is the sum of the squared residuals. Divide it by {N}.")],
-)
-RMSE = Rule(
-    "rmse",
-    "RMSE",
-    "sqrt(MSE)",
-    "Root mean squared error",
-    idea="Take the root of the MSE, to get back to the target's units.",
-    slips=[Slip("root-forgotten", "MSE", "That is the MSE. Take its square root.")],
-)
-MAE = Rule(
-    "mae",
-    "MAE",
-    "sum(abs(r)) / N",
-    "Mean absolute error",
-    idea="Average the residuals' sizes, ignoring their signs.",
-    slips=[Slip("signs-kept", "sum(r) / N", "You let the residuals cancel. Drop their signs first.")],
-)
-TARGET_MEAN = Rule("target_mean", "m", "sum(y) / N", "Mean of the target", minor=True)
-SST = Rule(
-    "sst",
-    "SST",
-    "sum((y - m)^2)",
-    "Total sum of squares",
-    idea="Add the squared distances of the targets from their mean.",
-    where="m is the mean of y",
-)
-R2 = Rule(
-    "r2",
-    "R^2",
-    "1 - SSE / SST",
-    "R squared",
-    idea="R² is the share of the target's spread that the model explains.",
-    slips=[Slip("unexplained-share", "SSE / SST", "That is the share left unexplained. Take it from 1.")],
-)
+SSE = measures.SSE.using(squared_error="r^2")
+MAE = measures.MAE.using(absolute_error="abs(r)", error="r")
+TARGET_MEAN = measures.MEAN.but(id="target_mean", minor=True)
 
 
 @dataclass(frozen=True)
@@ -104,7 +70,8 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Line:
 
 
 def residuals(sheet: Sheet, model: Line) -> list[Step]:
-    lines, weights = [], model.objective.weights(model.weights)
+    lines: list[list[Any]] = []
+    weights = model.objective.weights(model.weights)
     for example in model.objective.examples:
         at = sheet.at(turn=example.name, row=example.name, when=f"for row {example.name}")
         fitted = at.step(model.objective.family.forward["z"].but(id="fitted[{turn}]"), x=example.x, **weights)
@@ -118,12 +85,12 @@ def measure(sheet: Sheet, model: Line, r: list[Step]) -> list[Step]:
 
     def step(rule: Rule, **inputs: Any) -> Step:
         # After a step or two of descent, the loss is what matters.
-        return sheet.step(rule.but(minor=rule.minor or bool(model.run)), N=n, **inputs)
+        return sheet.step(rule.but(minor=rule.minor or bool(model.run)), n=n, **inputs)
 
     sse = step(SSE, r=r)
-    mse = step(MEAN_SQUARE, SSE=sse)
-    found = [mse, step(RMSE, MSE=mse), step(MAE, r=r)]
-    found.append(step(R2, SSE=sse, SST=step(SST, y=y, m=step(TARGET_MEAN, y=y))))
+    mse = step(measures.MEAN_SQUARE, SSE=sse)
+    found = [mse, step(measures.RMSE, MSE=mse), step(MAE, r=r)]
+    found.append(step(measures.R2, SSE=sse, SST=step(measures.SST, y=y, mean=step(TARGET_MEAN, y=y))))
     if model.run:
         sheet.table(["MSE", "RMSE", "MAE", "R^2"], [found])
     elif model.objective.penalties:
@@ -162,7 +129,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         sheet.answer(*review(sheet, run)[-1:])
     if data.rows and is_finite(model.weights):
         with sheet.section(
-            "How well it fits", "The residuals are what the model gets wrong; each measure sums them up."
+            "How well it fits", "Each measure sums up the residuals, which are what the model gets wrong."
         ):
             found = measure(sheet, model, run.final_rows["r"] if run else residuals(sheet, model))
             sheet.answer(*([] if run else found))

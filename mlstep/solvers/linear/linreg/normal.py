@@ -1,5 +1,7 @@
 """Least squares and ridge in closed form."""
 
+from typing import Any
+
 from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step
 from mlstep.solvers.linear.descent import FINAL
 from mlstep.solvers.linear.objective import BIAS_PENALISED, Objective
@@ -70,7 +72,8 @@ def normal_equations(sheet: Sheet, objective: Objective) -> Step:
             A = sheet.step(rule, axes=axes, XtX=A, lambda_2=objective.l2, N=len(X), D=free_bias, I=identity)
     with sheet.section("Solving them", "If its determinant is not 0, A has an inverse and there is one solution."):
         if width == 3:
-            determinant = sheet.step(EXPANDED, **{f"A_{i + 1}{j + 1}": A[i][j] for i in range(3) for j in range(i, 3)})
+            entries: dict[str, Any] = {f"A_{i + 1}{j + 1}": A[i][j] for i in range(3) for j in range(i, 3)}
+            determinant = sheet.step(EXPANDED, **entries)
         else:
             determinant = sheet.step(DETERMINANT.but(minor=width > 3), A=A)
         inverse = sheet.step(INVERSE.but(minor=width > 3 or determinant.value == 0), axes=axes, A=A)

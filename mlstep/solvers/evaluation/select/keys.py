@@ -1,0 +1,35 @@
+from typing import Any, Literal
+
+from mlstep.problem import ColumnTypes, SupervisedProblem, key, setting
+from mlstep.problem.types import Count, Label, LogBase, Named, Number, Positive
+from mlstep.solvers.shared.folds import Folds
+from mlstep.solvers.shared.learner import Learner
+
+Method = Literal[
+    "mutual-information", "pmi", "chi-square", "correlation", "forward", "backward", "rfe", "importance", "lasso"
+]
+BY_COUNTS = ("mutual-information", "pmi", "chi-square")
+WRAPPERS = ("forward", "backward")
+
+
+class Problem(SupervisedProblem):
+    method: Method | None = setting(None, "How features are judged: mutual-information, or forward with 'scores'.")
+    keep: Count | None = setting(None, "How many features to keep.")
+    counts: Any = key(None, "In place of 'data', one feature's counts: a row for each value, a column for each class.")
+    scores: Named[Number] | None = key(None, 'For a wrapper, subsets and scores, higher being better: {"A, B": 0.8}.')
+    learner: Learner | None = key(None, "The learner of a wrapper or an embedded method: {solver: knn, k: 3}.")
+    folds: Folds | None = key(None, "The folds that score a subset: a number (5, or one a row if fewer), or lists.")
+    l1: Positive | None = setting(None, "The lasso's penalty, in place of a learner that has one.")
+    log_base: LogBase = setting("2", "The base of the logarithms.")
+    positive: Label | None = key(None, "For correlation with two classes, the one that counts as 1.")
+
+    def chosen_method(self) -> str:
+        return self.method or ("forward" if self.was_given("scores") else "mutual-information")
+
+    def column_types(self) -> ColumnTypes:
+        method = self.chosen_method()
+        if method in BY_COUNTS:
+            return "labels"
+        if method != "correlation" and self.learner:
+            return self.learner.column_types()
+        return "zero-one-as-labels" if method == "importance" else "by-content"

@@ -1,0 +1,94 @@
+import pytest
+from sympy import Rational
+
+from mlstep.engine import UNDEFINED
+from mlstep.engine.sheet import Overrides
+from mlstep.engine.solution import Note
+from mlstep.solving import rerun
+from tests.helpers import as_floats, exercise_of, refusal, worked
+
+LINE = {"solver": "linreg", "data": {"x": [1, 2, 4], "y": [2, 5, 6]}}
+
+
+def notes(solution):
+    return " ".join(f"{node.text} {node.values}" for node in solution.body.walk() if isinstance(node, Note))
+
+
+def test_a_line_is_exact():
+    assert worked(LINE).steps["weights[final]"].value == (Rational(3, 2), Rational(17, 14))
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        ({"a": [1, 2, 3], "b": [2, 4, 6], "y": [1, 3, 2]}, "b is a multiple of a"),
+        ({"a": [1, 2, 3], "b": [2, 3, 4], "y": [1, 3, 2]}, "b is a weighted sum of the bias input and a"),
+        ({"a": [5, 5, 5], "y": [1, 3, 2]}, "a is the same in every row"),
+        ({"a": [5], "y": [1]}, "1 row cannot fix 2 weights"),
+    ],
+)
+def test_collinear_columns_are_named(data, said):
+    solution = worked({"solver": "linreg", "data": data})
+    assert set(solution.steps["weights[final]"].value) == {UNDEFINED}
+    assert said in notes(solution)
+
+
+def test_a_constant_target_has_no_r_squared():
+    assert worked(LINE | {"data": {"x": [1, 2], "y": [3, 3]}}).steps["r2"].value is UNDEFINED
+
+
+def test_a_rising_loss_is_pointed_out():
+    assert "rose" in notes(worked(LINE | {"rate": 1, "epochs": 3}))
+    assert "rose" not in notes(worked(LINE | {"rate": 0.01, "epochs": 3}))
+
+
+def test_an_overflow_stops_training():
+    solution = worked(LINE | {"rate": "1e300", "epochs": 500, "query": 1})
+    assert "weights[500]" not in solution.steps
+    assert "no finite weights" in solution.warnings[0]
+
+
+def test_the_lasso_reaches_its_exact_limit_on_correlated_columns():
+    data = {"a": [1, 2, 3, 4], "b": [2, 3, 5, 6], "y": [7, 12, 19, 24]}
+    weights = worked({"solver": "linreg", "data": data, "l1": 1}).steps["weights[final]"].value
+    # y is 3a + 2b, and the penalty takes off the inverse of [[5, 7], [7, 10]] times (1/2, 1/2).
+    assert weights == (Rational(-1, 4), Rational(3, 2), 3)
+
+
+def test_the_lasso_gives_a_constant_column_no_weight():
+    data = {"a": [1, 2, 3], "b": [7, 7, 7], "y": [2, 4, 6]}
+    assert worked({"solver": "linreg", "data": data, "l1": 2}).steps["weights[final]"].value == (1, Rational(3, 2), 0)
+
+
+def test_weights_alone_predict():
+    assert worked({"solver": "linreg", "weights": [1, 2, 3], "query": [4, 5]}).steps["prediction[query]"].value == 24
+
+
+def test_changing_weights_partway_through_a_sum_is_the_online_update():
+    keys = LINE | {"rate": 0.01, "loss": "sse"}
+    slipped = rerun(exercise_of(keys), Overrides(slip="weights-changed-partway"))
+    assert slipped.steps["weights[1]"].value == worked(keys | {"update": "online"}).steps["weights[1]"].value
+
+
+def test_a_long_run_takes_the_rows_together_and_agrees(monkeypatch):
+    keys = LINE | {"rate": 0.02, "epochs": 5}
+    expected = worked(keys).steps["weights[final]"].value
+    monkeypatch.setattr("mlstep.solvers.linear.descent.MOST_ROW_PASSES", 1)
+    steps = worked(keys).steps
+    assert "z[3,1]" not in steps
+    assert as_floats(steps["weights[final]"].value) == pytest.approx(as_floats(expected))
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"method": "gradient"}, "learning rate"),
+        ({"rate": 0.1, "weights": [1]}, "2 are needed"),
+        ({"rate": 0.1, "epochs": 10**9}, "limit"),
+        ({"data": {"x": [1, 2], "y": ["a", "b"]}}, "not a number"),
+        ({"data": {"x": [1, None], "y": [1, 2]}}, "no value"),
+        ({"l2": -1}, "0 or more"),
+    ],
+)
+def test_bad_input(keys, said):
+    assert said in refusal(LINE | keys).cause
