@@ -181,7 +181,9 @@ def check_formats(exercise, solution):
         text = "\n".join(line.plain for line in lines)
         on_screen = set(re.findall(r"\d+(?:\.\d+)?(?:e-?\d+)?", text))
         assert set(_numbers_shown(blocks)) <= on_screen, "a number is cut"
-        assert not re.search(r"-0\.0+(?![\d])|\bnan\b|\bzoo\b|Step\(|<mlstep", text)
+        assert not re.search(r"-0\.0+(?![\d])|\bnan\b|\bzoo\b|Step\(|<mlstep", text), (
+            "-0.0, nan, zoo or a raw Step is shown"
+        )
         assert Markdown().document(blocks).startswith("# ")
     blocks = outline(solution, View())
     assert all(line.plain.isascii() for line in Terminal(60, ascii_only=True).lines(blocks))

@@ -104,12 +104,13 @@ def work(solver: str | None, declared: Mapping[str, str], **given: Any) -> None:
 
 
 def step_through(document: Any) -> None:
-    from mlstep.render.blocks import Grid, Working
+    from mlstep.render.blocks import Grid, Heading, Working
 
-    pausing = True
+    pausing, started = True, False
     for block, lines in document:
         show(lines)
-        if pausing and (isinstance(block, Grid) or (isinstance(block, Working) and block.step)):
+        started = started or (isinstance(block, Heading) and block.level > 0)
+        if pausing and started and (isinstance(block, Grid) or (isinstance(block, Working) and block.step)):
             on_terminal = sys.stdin.isatty() and sys.stderr.isatty()
             print("Enter for the next step, a for all, q to stop " * on_terminal, end="", file=sys.stderr, flush=True)
             reply = sys.stdin.readline()

@@ -114,7 +114,9 @@ class Style:
     def calculated(self, value: Value) -> tuple[Node, bool]:
         if isinstance(value, str):
             return Node("label", text=value), True
-        node = self.exact(value, room=7)
+        node, places = self.exact(value, room=7), decimal_places(value)
+        if not node and places and 4 <= self.digits < places <= self.digits + 2:  # a digit or two buys exactness
+            node = number_node(fixed(value, places))
         return (node, numbers.is_exact(value)) if node else self.decimal(value)
 
     def forms(self, value: Value, like: Any = None) -> list[tuple[Node, bool]]:

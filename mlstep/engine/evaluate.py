@@ -50,7 +50,7 @@ def _factorial(n: Num) -> Num:
 _TESTS = (operator.le, operator.ge, operator.eq, operator.ne, operator.lt, operator.gt)
 OPERATIONS: dict[str, Apply] = {
     "+": nums.add,
-    "minus": operator.neg,
+    "minus": nums.negate,
     "*": nums.multiply,
     "/": nums.divide,
     "^": nums.power,
@@ -174,7 +174,7 @@ def interpret(node: Node, inputs: Mapping[str, Any], apply: Apply) -> Any:
         return ARRAY_FUNCTIONS[op](apply, *args)
     if op in ("max", "min") and len(args) == 1:
         return apply(op, *flatten(args[0]))
-    return each(partial(apply, op), *args)
+    return each(OPERATIONS[op] if apply is calculate else partial(apply, op), *args)
 
 
 def evaluate(node: Node, inputs: Mapping[str, Value] | None = None) -> Value:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
-from math import isqrt
+from math import gcd, isqrt
 from typing import Any, TypeAlias
 
 import mpmath
@@ -105,9 +105,21 @@ def _is_rough(*values: Num) -> bool:
     return any(x.is_Float or not is_finite(x) for x in values) and not any(map(is_symbolic, values))
 
 
+def _fraction(p: int, q: int) -> Num:
+    """SymPy's own operators cost several times this, and nearly all arithmetic is on fractions."""
+    common = gcd(p, q) if q > 0 else -gcd(p, q)
+    return Rational.from_coprime_ints(p // common, q // common)
+
+
 def add(*terms: Num) -> Num:
-    if all(term.is_Rational for term in terms):
-        return sum(terms[1:], terms[0]) if terms else ZERO
+    p, q = 0, 1
+    for term in terms:
+        if not term.is_Rational:
+            break
+        common = gcd(q, term.q)
+        p, q = p * (term.q // common) + term.p * (q // common), q // common * term.q
+    else:
+        return _fraction(p, q)
     if _is_rough(*terms):
         return from_approximation(_sum([approximate(term) for term in terms]))
     total = sympy.Add(*terms)
@@ -118,7 +130,7 @@ def multiply(*factors: Num) -> Num:
     if any(factor is ZERO for factor in factors):
         return ZERO  # which also makes 0 log 0 equal 0
     if len(factors) == 2 and factors[0].is_Rational and factors[1].is_Rational:
-        return factors[0] * factors[1]
+        return _fraction(factors[0].p * factors[1].p, factors[0].q * factors[1].q)
     if _is_rough(*factors):
         return from_approximation(mp.fprod(map(approximate, factors)))
     return sympy.Mul(*factors)
@@ -127,13 +139,21 @@ def multiply(*factors: Num) -> Num:
 def divide(a: Num, b: Num) -> Num:
     if b is ZERO or b is UNDEFINED:
         return UNDEFINED
+    if a.is_Rational and b.is_Rational:
+        return _fraction(a.p * b.q, a.q * b.p)
     if _is_rough(a, b):
         return from_approximation(approximate(a) / approximate(b))
     quotient = a / b
     return sympy.cancel(quotient) if is_symbolic(b) and b.is_Add and is_exact(quotient) else quotient
 
 
+def negate(x: Num) -> Num:
+    return Rational.from_coprime_ints(-x.p, x.q) if x.is_Rational else -x
+
+
 def power(base: Num, exponent: Num) -> Num:
+    if exponent.is_Integer and exponent.p == 2 and base.is_Number:
+        return multiply(base, base)
     if base is UNDEFINED or exponent is UNDEFINED or is_symbolic(exponent):
         return UNDEFINED
     if base is ZERO:

@@ -1,6 +1,7 @@
 """Values: a number, a label, or nested tuples of them (vectors, matrices, sets, partitions)."""
 
 from collections.abc import Callable, Iterator
+from itertools import starmap
 from typing import Any, TypeAlias
 
 from mlstep.engine import numbers
@@ -11,7 +12,10 @@ Value: TypeAlias = Any
 def flatten(value: Any) -> Iterator[Any]:
     if isinstance(value, tuple):
         for entry in value:
-            yield from flatten(entry)
+            if isinstance(entry, tuple):
+                yield from flatten(entry)
+            else:
+                yield entry
     else:
         yield value
 
@@ -28,13 +32,22 @@ def shape_text(value: Any) -> str:
 
 def each(function: Callable[..., Any], *operands: Any) -> Any:
     """Apply a function entry by entry. As in NumPy, a vector beside a matrix goes with each row."""
-    if not any(isinstance(operand, tuple) for operand in operands):
-        return function(*operands)
-    depths = [len(shape(operand)) for operand in operands]
+    depths = [_depth(operand) for operand in operands]
     deepest = max(depths)
+    if not deepest:
+        return function(*operands)
     length = len(operands[depths.index(deepest)])
     spread = [x if depth == deepest else (x,) * length for x, depth in zip(operands, depths, strict=True)]
+    if deepest == 1:
+        return tuple(starmap(function, zip(*spread, strict=True)))
     return tuple(each(function, *entries) for entries in zip(*spread, strict=True))
+
+
+def _depth(value: Any) -> int:
+    depth = 0
+    while isinstance(value, tuple):
+        depth, value = depth + 1, value[0] if value else None
+    return depth
 
 
 def is_number(value: Value) -> bool:

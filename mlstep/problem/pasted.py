@@ -11,6 +11,7 @@ from mlstep.problem.yaml_text import Text, plain_spaces
 Cells = list[Text]
 _SEPARATORS = "|\t;,"
 _MOST_TITLE_LINES = 6
+_CAPTION = re.compile(r"\s*((table|figure|question|exercise) \d|# |.*: |.*:$)", re.IGNORECASE)
 
 
 def _split(line: Text, separator: str) -> Cells:
@@ -65,7 +66,9 @@ def split_table(text: str, start: Place, is_number: Callable[[str], bool]) -> tu
     lines = text_lines(text, start)
     if not lines:
         raise ProblemError("The table is empty.", "Give a header line and then a line for each row.", place=start)
-    for skipped in range(min(_MOST_TITLE_LINES + 1, len(lines))):
+    # A caption may split into as many words as the table has columns, so it is tried as the header last.
+    starts = range(min(_MOST_TITLE_LINES + 1, len(lines)))
+    for skipped in sorted(starts, key=lambda start: bool(_CAPTION.match(lines[start]))):
         for rows in _readings(lines[skipped:]):
             if _is_regular(rows) and (not skipped or _reads_as_header(rows, is_number)):
                 return [row[: len(rows[0])] for row in rows], lines[:skipped]

@@ -24,7 +24,8 @@ def complete(statement: Statement, problem: BaseProblem, solution: Worked) -> No
             prefix = "".join(f"{part + 1 if isinstance(part, int) else part}." for part in path)
             for name, value in keys.__dict__.items():
                 shown = (keys.is_setting(name) and keys.was_read(name)) or (bool(path) and name == "solver")
-                if shown and value is not None:
+                # A nested learner's switches that are off would crowd out what matters.
+                if shown and value is not None and not (path and value in (False, "none") and not keys.was_given(name)):
                     conventions[prefix[:-1] if name == "solver" else prefix + name] = _text(value, style)
     conventions |= statement.conventions
     if any(step.candidates for step in solution.steps.values()):

@@ -1,6 +1,7 @@
 """The solution as JSON: every step, whatever the detail."""
 
 from dataclasses import replace
+from functools import lru_cache
 from math import isfinite
 from typing import Any
 
@@ -34,6 +35,11 @@ def _decimal(value: Value) -> Any:
 def _literal(value: Value, decimals: bool) -> Node:
     if isinstance(value, tuple):
         return Node("vector", tuple(_literal(entry, decimals) for entry in value))
+    return _scalar(value, decimals)
+
+
+@lru_cache(maxsize=65536, typed=True)
+def _scalar(value: Value, decimals: bool) -> Node:
     if isinstance(value, str):
         return Node("label", text=value)
     if value.is_Float or (value.is_Rational and not value.is_Integer and not decimals):

@@ -1,0 +1,203 @@
+"""Files as people type and save them give the clean file's result, or a message with the line and the cause."""
+
+import openpyxl
+import pytest
+from sympy import Rational
+
+import mlstep
+from tests.helpers import refusal, worked
+
+ROWS = [
+    ["id", "Size", "Mass", "Kind"],
+    ["A", "big", "1.5", "x"],
+    ["B", "small", "2.25", "y"],
+    ["C", "big", "4", "x"],
+    ["D", "big", "0.5", "y"],
+    ["E", "small", "3", "x"],
+]
+# Class x has 3 of the 5 rows, 2 of them big, and masses 1.5, 4 and 3.
+RIGHT = {"prior[x]": Rational(3, 5), "likelihood[Size=big,x]": Rational(2, 3), "mean[Mass,x]": Rational(17, 6)}
+QUERY = "query: {Size: big, Mass: 2}\n"
+
+
+def table(separator, rows=ROWS, decimal="."):
+    return "".join(separator.join(row).replace(".", decimal) + "\n" for row in rows)
+
+
+def pasted(text, rest=QUERY):
+    return "solver: nb\ndata: |\n" + "".join(f"  {line}\n" for line in text.splitlines()) + rest
+
+
+def assert_right(problem):
+    steps = worked(problem).steps
+    assert {id_: steps[id_].value for id_ in RIGHT} == RIGHT
+
+
+TABLES = {
+    "spaces": table("  "),
+    "commas": table(", "),
+    "tabs": table("\t"),
+    "runs of tabs": table("\t").replace("big\t", "big\t\t"),
+    "semicolons with decimal commas": table(";", decimal=","),
+    "spaces with decimal commas": table(" ", decimal=","),
+    "quoted decimal commas": "".join(",".join(f'"{c.replace(".", ",")}"' for c in row) + "\n" for row in ROWS),
+    "markdown": "| id | Size | Mass | Kind |\n|:--|---|--:|---|\n"
+    + "".join(f"| {' | '.join(row)} |\n" for row in ROWS[1:]),
+    "no-break spaces": table("\u00a0"),
+    "full-width commas": table("，"),
+    "empty rows": table(",").replace("\n", "\n,,,\n\n"),
+    "empty column": table(",").replace("\n", ",\n"),
+    "title": "Table 1: some kinds, by size\n\n" + table(","),
+    "one-word title": "Kinds\n" + table(" "),
+    "title as wide as the table": "Table 1: some kinds\n" + table("  "),
+    "padded title": "Kinds;;;\n;;;\n" + table(";"),
+    "excel's separator line": "sep=;\n" + table(";"),
+    "blank corner": table(",").replace("id", ""),
+}
+
+
+@pytest.mark.parametrize("form", TABLES)
+def test_pasted_tables(form):
+    assert_right(pasted(TABLES[form]))
+
+
+@pytest.mark.parametrize("form", TABLES)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_table_files(form, encoding, tmp_path):
+    (tmp_path / "t.csv").write_text(TABLES[form], encoding=encoding, newline="\r\n")
+    (tmp_path / "p.yaml").write_text(f"solver: nb\ndata: t.csv\n{QUERY}", encoding=encoding, newline="\r\n")
+    assert_right(tmp_path / "p.yaml")
+
+
+def test_the_other_forms_of_data():
+    header, *rows = ROWS
+    columns = {name: list(column) for name, *column in zip(*ROWS, strict=True)}
+    for data in (ROWS, [dict(zip(header, row, strict=True)) for row in rows], columns):
+        assert_right({"solver": "nb", "data": data, "query": ["big", 2]})
+
+
+def test_a_workbook_with_a_title_and_an_offset(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[], ["Kinds"], [], *ROWS[:3], [], *ROWS[3:]]:
+        book.active.append([None, *(float(c) if c[0].isdigit() else c for c in row)])
+    book.save(tmp_path / "t.xlsx")
+    (tmp_path / "p.yaml").write_text(f"solver: nb\ndata: t.xlsx\n{QUERY}")
+    assert_right(tmp_path / "p.yaml")
+    (tmp_path / "t.xlsx").write_text("not a workbook")
+    assert "workbook" in refusal(tmp_path / "p.yaml").cause
+
+
+def test_a_code_page_is_named_not_guessed(tmp_path):
+    (tmp_path / "t.csv").write_text(table(";").replace("small", "légère"), encoding="cp1252")
+    (tmp_path / "p.yaml").write_text(f"solver: nb\ndata: t.csv\n{QUERY}")
+    error = refusal(tmp_path / "p.yaml")
+    assert (error.place.line, "encoding: cp1252" in error.cure) == (3, True)
+    (tmp_path / "p.yaml").write_text(f"solver: nb\ndata: t.csv\nencoding: cp1252\n{QUERY}")
+    assert_right(tmp_path / "p.yaml")
+
+
+def test_keys_choices_columns_and_query_values_in_any_case():
+    assert_right(pasted(table(" "), "Query: {size: BIG, MASS: 2}\nSmooth-Priors: No\nTarget: kind\nSMOOTHING: None\n"))
+    assert_right(pasted(table(" ")).replace("\n  ", "\n\t").replace("solver: ", "solver:\t"))
+    assert mlstep.solve("perceptron/xor", learning_rate=1).to_dict()["conventions"]["rate"] == "1"
+
+
+def test_labels_stay_as_typed():
+    labels = ["yes", "No", "on", "NA", "true", "007", ">40", "10-20", "*", "&a", "50%", "null", "1e3x"]
+    steps = worked(
+        f"solver: nb\ndata:\n  f: [{', '.join(labels)}, ?, '?']\n  y: [{', '.join('a' * 15)}]\nquery: >40\n"
+    ).steps
+    assert [steps[f"likelihood[f={label},a]"].value for label in labels] == [Rational(1, 13)] * 13
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("[big, 2]", ["query"]),
+        ("{Size: big}", ["query"]),
+        ("[[big, 2], [?, 1]]", ["1", "2"]),
+        ("{P: [big, 2], Q: {Mass: 1}}", ["P", "Q"]),
+    ],
+)
+def test_forms_of_query(query, names):
+    assert [step.id for step in worked(pasted(table(" "), f"query: {query}\n")).answers] == [
+        f"prediction[{n}]" for n in names
+    ]
+
+
+def test_a_query_with_its_target_is_scored_and_an_unlabelled_row_is_a_query():
+    steps = worked(pasted(table(" ") + "F big 4 ?", "query: {P: [big, 4, x], Q: [big, 4, y]}\n")).steps
+    assert (steps["prediction[F]"].value, steps["queries/accuracy"].value, steps["prior[x]"].value) == (
+        "x",
+        Rational(1, 2),
+        Rational(3, 5),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        (pasted(table(" "), "smothing: laplace\n"), 9, "'smoothing'"),
+        (pasted(table(" "), "smoothing: laplas\n"), 9, "'laplace'"),
+        (pasted(table(" "), "alpha: 1\nAlpha: 2\n"), 10, "twice"),
+        (pasted(table(" "), "alpha: lots\n"), 9, "not a number"),
+        (pasted(table(" "), "alpha:\n"), 9, "no value"),
+        (pasted(table(" "), "alpha:2\nties: last\n"), 9, "alpha: 2"),
+        (pasted(table(" "), "query: {Size: bog}\n"), 9, "'big'"),
+        (pasted(table(" "), "query: {Sise: big}\n"), 9, "'Size'"),
+        (pasted(table(" "), "query: [big]\n"), 9, "1 value for 2 features"),
+        (pasted(table(" "), "query: {Mass:1}\n"), 9, "Mass: 1"),
+        (pasted(table(" "), "query: {A: (1,2)}\n"), 9, "[1, 2]"),
+        (pasted(table(" "), "query: [big, 2\nties: last\n"), 9, "bracket"),
+        (pasted(table(" "), "title: Q3: NB\n"), 9, '"Q3: NB"'),
+        (pasted(table(" "), "ask: [prior.z]\n"), 9, "nearest"),
+        (pasted(table(" ").replace("C big 4", "C big")), 6, "3 cells"),
+        (pasted(table(" ").replace("2.25", "n/a")), 5, "'n/a'"),
+        (pasted(table(" ").replace("Size ", "")), 4, "header has 3"),
+        (pasted(table(" ").replace("B ", "A ")), 5, "Two rows"),
+        (pasted(table(",") + "Total,,11.25,"), 9, "summary"),
+        (pasted("x;y\n1,250;a\n3;b", ""), 4, "1.250 or 1250"),
+        (pasted("1 2\n3 4", ""), 3, "header"),
+        (pasted(table(" ")).replace("data: |", "data:"), 2, "data: |"),
+        (pasted(table(" ")).replace("  id", "    id"), 4, "Indent"),
+        ("solver: nb\ndata: absent.csv\n", 2, "no file"),
+        ("solver: nb\ntitle: " + "[" * 100 + "]" * 100 + "\n", 2, "nesting"),
+        ("solver: perceptron\ndata: [[a, y], [1, 1]]\nweights: [1]\n", 3, "2 are needed"),
+        ("solver: knn\ndata: [[a, y], [1, p]]\nquery: 1\nk: 2\n", 4, "the 1 row"),
+        ("solver: cv\ndata: [[a, y], [1, p], [2, q]]\nlearner:\n  solver: knn\n  kk: 2\n", 5, "'k'"),
+        ("solver: nbb\n", 1, "'nb'"),
+        ("# nothing\n\n", 1, "empty"),
+    ],
+)
+def test_bad_input_gets_its_line_cause_and_cure(text, line, words):
+    error = refusal(text)
+    assert (error.place.file, error.place.line) == ("problem.yaml", line), error
+    assert words in str(error)
+
+
+def test_what_may_be_a_mistake_is_pointed_out():
+    assert "'big' and 'Big'" in worked(pasted(table(" ").replace("C big", "C Big"))).warnings[0]
+    assert "line 9: 'alpha' is not used" in worked(pasted(table(" "), "alpha: 2\n")).warnings[0]
+    assert "taken as a title" in worked(pasted(TABLES["title"])).warnings[0]
+    assert worked(pasted(table(" "))).warnings == []
+
+
+def test_limits(tmp_path):
+    (tmp_path / "big.yaml").write_text("#" * 1_000_001)
+    assert "1,000,000 bytes" in refusal(tmp_path / "big.yaml").cause
+    assert "limit is 2,000" in refusal(pasted("x y\n" + "1 a\n" * 2001, "")).cause
+    assert (
+        "limit is 50,000"
+        in refusal({"solver": "linreg", "data": {"x": [1, 2], "y": [1, 3]}, "rate": 0.1, "epochs": 10**9}).cause
+    )
+
+
+def test_parts_override_the_file_and_prefix_their_ids():
+    solution = worked("nb/parts")
+    assert solution.steps["part[a]/score[G,N]"].value == 0
+    assert solution.steps["part[b]/score[G,N]"].value == Rational(1, 2) * Rational(1, 6) ** 2 * Rational(3, 5) ** 2
+    assert [step.id for step in solution.answers] == [
+        "part[a]/score[G,N]",
+        "part[a]/score[G,Y]",
+        "part[b]/prediction[G]",
+    ]
