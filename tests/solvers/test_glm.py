@@ -57,3 +57,8 @@ def test_it_is_a_learner_for_cv():
 )
 def test_bad_input(keys, said):
     assert said in refusal(COUNTS | keys).cause
+
+
+def test_rounding_does_not_keep_newton_going():
+    keys = COUNTS | {"family": "binomial", "data": {"x": [1, 2, 3, 4], "y": [0, 1, 0, 1]}, "carry": 2}
+    assert not worked(keys).warnings

@@ -75,8 +75,11 @@ def _separates(objective: Objective, w: Any) -> bool:
 
 
 def _stop(family: str, sheet: Sheet, objective: Objective, old: Any, new: Step) -> str:
-    if all(compare(abs(numbers.add(a, -b)), STILL) < 0 for a, b in zip(new.value, value_of(old), strict=True)):
+    moves = [abs(numbers.add(a, -b)) for a, b in zip(new.value, value_of(old), strict=True)]
+    if all(compare(move, STILL) < 0 for move in moves):
         return "no weight moved by 1e-10, so it has converged"
+    if sheet.carry and all(compare(move, 5 * ONE / 10**sheet.carry) < 0 for move in moves):
+        return "the weights move by little more than their rounding"
     if family == "binomial" and not objective.l2 and _separates(objective, new):
         sheet.warn("The classes can be separated, so the likelihood has no maximum. Add 'l2' for a finite best fit.")
         return "these separate the classes, so larger weights always do better and there is no best"

@@ -149,5 +149,5 @@ def _gradient_rule(family: Family, one_row: bool, l2: bool, l1: bool) -> Rule:
         slips.append(Slip("mean-for-sum", formula(mean=True), "You divided by N. This loss is a sum over the rows."))
     if l2 or l1:
         slips.append(Slip("bias-penalised", formula(w="w"), BIAS_PENALISED))
-    where = ["X has a row of inputs for each row of data"] * (not one_row) + [PENALISED.where] * (l2 or l1)
+    where = ["each row of X is a row's inputs, any bias input first"] * (not one_row) + [PENALISED.where] * (l2 or l1)
     return GRADIENT.but(formula=formula(), slips=slips, where=", and ".join(where))

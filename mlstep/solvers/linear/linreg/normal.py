@@ -12,7 +12,7 @@ GRAM = Rule(
     "X' @ X",
     "The matrix X'X",
     idea="Each entry multiplies two columns of X, row by row, and adds.",
-    where="X has a row of inputs for each row of data",
+    where="each row of X is a row's inputs, any bias input first",
 )
 MOMENT = Rule("xty", "X'y", "X' @ y", "The vector X'y", idea="Multiply each column of X by y, row by row, and add.")
 RIDGE = Rule(
