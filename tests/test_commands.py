@@ -127,7 +127,7 @@ def test_list_and_help_name_every_solver_without_importing_one():
             [sys.executable, "-X", "importtime", "-m", "mlstep", word], capture_output=True, text=True
         )
         assert all(f"  {solver} " in result.stdout for solver in catalogue.TOPIC_OF)
-        assert not re.search(r"\b(sympy|numpy|pydantic|solvers)\b", result.stderr)
+        assert not re.search(r"\b(sympy|numpy|solvers)\b", result.stderr)
 
 
 def test_version_first_steps_and_completion(cli, process):

@@ -195,13 +195,13 @@ def test_a_folder_in_natural_order_and_a_failure_that_writes_nothing(cli):
     for n in (10, 2):
         Path(f"sheet/q{n}.yaml").write_text(f"solver: loss\ntitle: Q{n}\nactual: [1, 2]\npredicted: [1, 3]\n")
     cli("export", "sheet", "-o", "a.md")
-    before = Path("a.md").read_text(encoding="utf-8")
+    before, files = Path("a.md").read_text(encoding="utf-8"), set(Path().iterdir())
     assert before.index("Q2") < before.index("Q10")
     Path("sheet/q3.yaml").write_text("solver: loss\nactual: [1, 2]\npredicted: [1]\n")
     result = cli("export", "sheet", "-o", "a.md")
     assert (result.returncode, "q3.yaml, line 3" in result.stderr) == (2, True)
     assert Path("a.md").read_text(encoding="utf-8") == before
-    assert sorted(path.name for path in Path().iterdir()) == ["a.md", "sheet"]
+    assert set(Path().iterdir()) == files
 
 
 def test_an_input_is_never_overwritten(cli):

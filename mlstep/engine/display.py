@@ -42,6 +42,13 @@ def number_node(text: str) -> Node:
     return Node("minus", (number_node(text[1:]),), "value") if text.startswith("-") else Node("number", text=text)
 
 
+def _tidied(node: Node) -> Node:
+    """`-2*sqrt(5)` parses with its sign on the 2. It is one negative number, so the sign goes outside."""
+    if node.op in ("*", "/") and (first := _tidied(node.args[0])).op == "minus":
+        return Node("minus", (Node(node.op, (first.args[0], *node.args[1:])),), "value")
+    return node
+
+
 def fraction_node(p: int, q: int) -> Node:
     node = Node("/", (number_node(str(abs(p))), number_node(str(q))), "value")
     return Node("minus", (node,), "value") if p < 0 else node
@@ -88,7 +95,7 @@ class Style:
         text = exact_text(x)
         if text.count("ln") > 1 or len(text.replace("sqrt(", "").replace("*", "")) > room - 2:
             return None
-        return parse(text)
+        return _tidied(parse(text))
 
     def brief(self, given: Any, decimal: bool = False) -> tuple[Node, bool]:
         """The one form of a value that is put into a formula or a cell, and whether it is exact."""

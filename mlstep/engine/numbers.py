@@ -311,4 +311,4 @@ def carried(x: Num, places: int) -> Num:
     """As people round on paper: to so many places, but below 0.1 to so many figures."""
     if x is ZERO or not is_finite(x) or is_symbolic(x):
         return x
-    return round_to(x, max(places, places - 1 - magnitude(x)))
+    return bounded(round_to(x, max(places, places - 1 - magnitude(x))))

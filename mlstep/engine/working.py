@@ -117,7 +117,9 @@ def _scalar_line(left: Node, tree: Node, results: list[tuple[Node, bool]], style
     tree = decided(tree, reasons)
     stages = [] if tree.op in ("value", "number") else [tree, _halfway(tree)]
     forms = [written(stage, style) for stage in stages if stage]
-    if len(results) == 2 and not all(exact for _, exact in forms) and len(plain(results[0][0])) > 7:
+    if len(forms) == 2 and forms[0][1] and not forms[1][1] and results[0][1]:
+        del forms[1]  # a rounded stage between two exact ones only muddies them
+    if len(results) == 2 and not all(exact for _, exact in forms) and len(plain(results[0][0])) > 5:
         results = results[1:]  # a long fraction does not follow from rounded numbers
     because = " and ".join(plain(written(reason, style)[0]) for reason in reasons) if len(reasons) <= 3 else ""
     return _chain(left, [*forms, *results], because and f"as {because}")

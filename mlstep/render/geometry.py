@@ -55,7 +55,7 @@ def dendrogram_layout(root: Dendrogram) -> tuple[list[str], list[Join]]:
 
 
 def drawable(points: Sequence[Point]) -> list[Point]:
-    return [point for point in points if all(isfinite(x) and abs(x) < 1e150 for x in point)]
+    return [point for point in points if all(isfinite(x) and abs(x) < 1e100 for x in point)]
 
 
 def window(plot: Plot) -> Box:

@@ -42,6 +42,7 @@ def _literal(value: Value, decimals: bool) -> Node:
 def _scalar(value: Value, decimals: bool) -> Node:
     if isinstance(value, str):
         return Node("label", text=value)
+    value = numbers.bounded(value)  # a given 1e300 has too many digits to write out
     if value.is_Float or (value.is_Rational and not value.is_Integer and not decimals):
         text = numbers.mp.nstr(numbers.approximate(value), 17) if value.is_Float else exact_text(value)
     else:

@@ -10,7 +10,7 @@ from mlstep.engine.display import Style
 from mlstep.engine.figures import Dendrogram, Plot, Points, Tree, floats
 from mlstep.engine.notation import plain
 from mlstep.engine.working import comparable
-from mlstep.render.geometry import dendrogram_layout, node_text, paths, window
+from mlstep.render.geometry import dendrogram_layout, drawable, node_text, paths, window
 
 _JUNCTIONS = dict(zip(("du", "dl", "lu", "dr", "ru", "dlu", "dru", "dlr", "lru", "dlru"), "│┐┘┌└┤├┬┴┼", strict=True))
 _MARKERS = "ox+#@%&="
@@ -102,11 +102,13 @@ def plot(figure: Plot, width: int, clean: Callable[[str], str]) -> list[str]:
             for path in paths(layer, box):
                 plotext.plot(*zip(*path, strict=True), marker=marker)
             key += [f"{marker} {layer.label}"] if layer.label else []
-    for i, group in enumerate(layer for layer in figure.layers if isinstance(layer, Points) and layer.at):
+    for i, group in enumerate(layer for layer in figure.layers if isinstance(layer, Points) and drawable(layer.at)):
         marker = _MARKERS[i % len(_MARKERS)]
-        plotext.scatter(*zip(*group.at, strict=True), marker=marker)
+        plotext.scatter(*zip(*drawable(group.at), strict=True), marker=marker)
         key += [f"{marker} {group.label}"] if group.label else []
-        for name, (x, y) in zip(group.names if len(group.at) <= 20 else (), group.at, strict=False):
+        for name, (x, y) in zip(
+            group.names if len(drawable(group.at)) == len(group.at) <= 20 else (), group.at, strict=False
+        ):
             plotext.text(clean(name)[:8], x + (box.right - box.left) / 50, y, alignment="left")
     drawn = plotext.uncolorize(plotext.build()).rstrip().split("\n")
     caption = [f"{figure.caption} (across: {figure.x}; up: {figure.y})", *dict.fromkeys(key)]

@@ -114,6 +114,8 @@ def find_card(text: str) -> Card:
 
 def find_cards(words: Sequence[str]) -> list[Card]:
     """One card for the words taken together, or two for a pair such as `nb logreg` or `lasso vs ridge`."""
+    if len(set(words)) == 2 and all(word in all_cards() for word in words):
+        return [all_cards()[word] for word in words[:2]]
     if card := exact_card(" ".join(words)):
         return [card]
     for find in (exact_card, _near_card):

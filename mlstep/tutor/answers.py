@@ -111,7 +111,9 @@ def _members(text: str, step: Step, labels: Collection[str]) -> tuple[Typed, ...
     if unwrapped(text).lower() in ("", *_NOTHING) and unwrapped(text) not in labels:
         return ()
     like = next(flatten(step.value), "")
-    pieces = [unwrapped(text)] if spelt_as(unwrapped(text), labels) else split(unwrapped(text))
+    pieces = split(unwrapped(text))
+    if spelt_as(unwrapped(text), labels) and not all(spelt_as(piece, labels) for piece in pieces):
+        pieces = [unwrapped(text)]  # one label that holds a space or a comma
     return tuple(_read_like(piece, like, labels) for piece in pieces)
 
 

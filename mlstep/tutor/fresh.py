@@ -9,7 +9,7 @@ import yaml
 
 from mlstep import catalogue
 from mlstep.engine import UNDEFINED, Worked
-from mlstep.engine.values import flatten, is_number
+from mlstep.engine.values import equal, flatten, is_number
 from mlstep.errors import Place, ProblemError
 from mlstep.problem.source import Source, from_python, from_text
 from mlstep.solving import Exercise, load, run
@@ -72,9 +72,12 @@ def is_fit_to_set(solution: Worked) -> bool:
 
 
 def slips_shown(solution: Worked) -> tuple[set[str], set[str]]:
-    """The slips that give a wrong value at some question, and those that happen to give the right one at all."""
+    """The slips that give a wrong value of their own at some question, and the others."""
     asked = questions(solution)
-    shown = {slip.name for step in asked for slip, _ in slip_values(step)}
+    wrong = [slip_values(step) for step in asked]
+    shown = {
+        slip.name for pairs in wrong for slip, value in pairs if sum(equal(value, other) for _, other in pairs) == 1
+    }
     return shown, {slip.name for step in asked for slip in step.rule.slips} - shown
 
 

@@ -205,7 +205,9 @@ class Marker:
         for variant in (*self.variants.slips(), *(Variant((change,)) for change in self.variants.conventions)):
             other = self.variants.step(variant, step.id)
             if other and fit_all(answer, other.value, step.kind) in ("equal", "rounded"):
-                first = self.variants.first_difference(variant)
+                # A label or a digit points to a slip only where that slip first shows.
+                in_method = bool(variant.slip) and self.solution.slips[str(variant.slip)].formula is None
+                first = self.variants.first_difference(variant, asked=in_method)
                 if first and (is_telling(answer) or (first is other and variant.slip)):
                     name = variant.slip or "=".join(variant.changes[0])
                     return Mark(

@@ -86,9 +86,12 @@ class Variants:
     def slips(self) -> Iterator[Variant]:
         return (Variant(slip=name) for name in list(self.solution.slips))
 
-    def first_difference(self, variant: Variant) -> Step | None:
-        """The variant's first shown step whose value is not the solution's."""
+    def first_difference(self, variant: Variant, asked: bool = False) -> Step | None:
+        """The variant's first step whose value is not the solution's. With `asked`, nested work is passed over."""
         solution, ours = self.solve(variant), self.solution.steps
         steps = [step for step in solution.steps.values() if step.id in ours] if solution else []
         differing = [step for step in steps if not equal(step.value, ours[step.id].value)]
-        return next((step for step in differing if not step.rule.minor), next(iter(differing), None))
+        return next(
+            (step for step in differing if not step.rule.minor and not (step.folded and asked)),
+            next(iter(differing), None),
+        )
