@@ -4,7 +4,21 @@ from random import Random
 from typing import Any
 
 from mlstep.engine import Worked
-from mlstep.solvers.shared.stories import STORIES, Level, by_level, distinct_points, table_text
+from mlstep.solvers.shared.stories import STORIES, Level, distinct_points, table_text
+
+# Rows, features and keys.
+_KINDS: dict[Level, list[tuple[int, int, dict[str, Any]]]] = {
+    "easy": [(5, 1, {"method": "zscore", "threshold": 1.5}), (4, 1, {"method": "knn", "k": 2, "threshold": 7})],
+    "exam": [
+        (5, 2, {"method": "knn", "k": 2, "threshold": 7}),
+        (4, 1, {"method": "density", "k": 2, "threshold": 1.5}),
+    ],
+    "hard": [
+        (4, 2, {"method": "lof", "k": 2, "threshold": 1.5}),
+        (5, 1, {"method": "lof", "k": 2, "threshold": 1.5}),
+        (5, 2, {"method": "mahalanobis"}),
+    ],
+}
 
 
 def _with_a_stray(rng: Random, n: int, features: int) -> list[list[int]]:
@@ -14,23 +28,12 @@ def _with_a_stray(rng: Random, n: int, features: int) -> list[list[int]]:
 
 
 def propose(rng: Random, level: Level) -> dict[str, Any]:
-    n, features, keys = rng.choice(
-        by_level(
-            level,
-            [(5, 1, {"method": "zscore", "threshold": 1.5}), (4, 1, {"method": "knn", "k": 2})],
-            [(5, 2, {"method": "knn", "k": 2}), (4, 1, {"method": "density", "k": 2})],
-            [(4, 2, {"method": "lof", "k": 2}), (5, 1, {"method": "lof", "k": 2}), (5, 2, {"method": "mahalanobis"})],
-        )
-    )
+    n, features, keys = rng.choice(_KINDS[level])
     points, columns = _with_a_stray(rng, n, features), rng.choice(STORIES).numbers[:features]
     if "k" in keys:
         keys = {**keys, "metric": "manhattan"}
     else:  # a whole mean keeps the squares short
         points[0] = [x + -sum(column) % n for x, column in zip(points[0], zip(*points, strict=True), strict=True)]
-    if keys["method"] in ("density", "lof"):
-        keys = {**keys, "threshold": 1.5}
-    if keys["method"] == "knn":
-        keys = {**keys, "threshold": 7}
     return {"title": f"Odd readings of {' and '.join(columns)}", "data": table_text(columns, points), **keys}
 
 

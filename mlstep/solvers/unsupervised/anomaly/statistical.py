@@ -4,6 +4,8 @@ from functools import lru_cache
 from typing import Any
 
 from mlstep.engine import UNDEFINED, Num, Rule, Sheet, Slip, Step, compare, numbers
+from mlstep.engine.display import Style
+from mlstep.engine.notation import plain
 from mlstep.problem import Dataset, ProblemError
 from mlstep.solvers.shared.scaling import Z_SCORE, dividing, moments
 from mlstep.solvers.unsupervised.anomaly.keys import Problem
@@ -19,7 +21,7 @@ SIGNED = Slip("low-side-missed", None, "You flagged only high values. A z-score 
 
 DEVIATIONS = Z.but(
     symbol="score({row})",
-    title="Deviations from the mean to {row}",
+    title="Distance of row {row} from the mean, in standard deviations",
     formula="abs(x - mu) / sigma",
     idea="Count how many standard deviations the value lies from the mean, on either side.",
     slips=[Slip("variance-for-deviation", "abs(x - mu) / sigma^2", Z.slips[0].message)],
@@ -36,12 +38,12 @@ TAIL = Rule(
     idea="Any of the n rows could have been the extreme one, so share the significance among rows and sides.",
     slips=[Slip("not-shared", "alpha / sides", "You did not divide by the {n} rows.")],
 )
-T = Rule("t", "t", None, "Upper point of the t distribution", idea="Look it up with n - 2 degrees of freedom.")
+T = Rule("t", "t", None, "Upper point of the t distribution", minor=True)
 CRITICAL = Rule(
     "critical",
     "G_crit",
     "(n - 1) / sqrt(n) * sqrt(t^2 / (n - 2 + t^2))",
-    "Critical value of Grubbs' test",
+    "Critical value of Grubbs' test, for t = {point}",  # a quiz must supply what tables would
     idea="Turn the t point into the largest G that chance would explain.",
     slips=[Slip("t-for-critical", "t", "That is the t point. It still has to be turned into a limit for G.")],
 )
@@ -116,7 +118,7 @@ def _variance(sheet: Sheet, problem: Problem) -> str:
     return variance
 
 
-def _by_feature(sheet: Sheet, problem: Problem, data: Dataset) -> dict[str, dict[str, Step]]:
+def _by_feature(sheet: Sheet, problem: Problem, data: Dataset) -> dict[str, dict[str, Any]]:
     """Each feature's mean and deviation, as the inputs mu and sigma."""
     variance = _variance(sheet, problem)
     sheet.foresee(len(data.rows) * (len(data.features) + 1), "data", "Use fewer rows or features.")
@@ -128,11 +130,11 @@ def _by_feature(sheet: Sheet, problem: Problem, data: Dataset) -> dict[str, dict
     return {feature: {"mu": mean, "sigma": deviation} for feature, (mean, _, deviation) in found.items()}
 
 
-def _each_feature(case: Case, rule: Rule, fitted: dict[str, dict[str, Step]]) -> list[Step]:
+def _each_feature(case: Case, rule: Rule, fitted: dict[str, dict[str, Any]]) -> list[Step]:
     return [case.sheet.at(feature=f).step(rule, x=case.row.number(f), **inputs) for f, inputs in fitted.items()]
 
 
-def _one_feature(sheet: Sheet, data: Dataset, rule: Rule, fitted: dict[str, dict[str, Step]]) -> dict[Case, Step]:
+def _one_feature(sheet: Sheet, data: Dataset, rule: Rule, fitted: dict[str, dict[str, Any]]) -> dict[Case, Step]:
     scores = {case: _each_feature(case, rule, fitted)[0] for case in cases_of(sheet, data)}
     tabulate(sheet, [*fitted, "score"], {case: [*data.vector(case.row), score] for case, score in scores.items()})
     return scores
@@ -215,7 +217,8 @@ def grubbs(sheet: Sheet, problem: Problem, data: Dataset) -> None:
         tail = sheet.step(TAIL, alpha=alpha, sides=int(problem.sides), n=n)
         point = upper_t(tail.value, n - 2) if 0 < tail.value < numbers.HALF else UNDEFINED
         t = sheet.found(T, point, uses=tail, because=f"from tables, with {n - 2} degrees of freedom")
-        critical = sheet.step(CRITICAL, n=n, t=t)
+        sheet.note("From tables, with n - 2 = {degrees} degrees of freedom, t ≈ {t}.", degrees=n - 2, t=t)
+        critical = sheet.step(CRITICAL, n=n, t=t, point=plain(Style().brief(t)[0]))
         queries = {case.name: score for case, score in scores.items() if case.is_query}
         sheet.answer(g, critical, *queries.values())
         tested = {suspect.value: g} | queries

@@ -130,13 +130,11 @@ def silhouettes(sheet: Sheet, pairs: Pairs, groups: Mapping[str, Sequence[str]])
             return
         own = {row: name for name, rows in groups.items() for row in rows}
         found = {row: _of_row(sheet.at(row=row), pairs, row, own[row], groups) for row in pairs.names}
-        lines = [[row, own[row], *steps] for row, steps in found.items()]
-        if 2 < len(groups) <= 4:
-            for line in lines:
-                to = {step.subscripts["cluster"]: step for step in (line[3].uses if line[3] else ())}
-                line[3:3] = map(to.get, groups)
-        between = [f"to {name}" for name in groups if 2 < len(groups) <= 4]
-        sheet.table(["row", "cluster", "a", *between, "b", "s"], lines)
+        shown, lines = list(groups) if 2 < len(groups) <= 4 else [], []
+        for row, (a, b, s) in found.items():
+            to = {step.subscripts["cluster"]: step for step in b.uses} if b and shown else {}
+            lines.append([row, own[row], a, *map(to.get, shown), b, s])
+        sheet.table(["row", "cluster", "a", *(f"to {name}" for name in shown), "b", "s"], lines)
         if any(a and compare(a, 0) == compare(b, 0) == 0 for a, b, _ in found.values()):
             sheet.note("Where rows of different clusters are all at one point, a = b = 0, and 0/0 has no value.")
         for name, rows in groups.items():

@@ -7,6 +7,7 @@ from typing import Any
 
 from mlstep.engine import Rule, Sheet, Slip, Step, compare, mark
 from mlstep.engine.sheet import Best
+from mlstep.errors import counted
 from mlstep.solvers.shared.pairs import MOST_SHOWN, Pairs, rough
 from mlstep.solvers.unsupervised.hclust.tree import HEIGHT, MOST_BY_HAND, Cluster, Fork, label
 
@@ -144,7 +145,8 @@ class Splitter:
                 lines = [[row, means.rest[row], means.group[row], mark(means.pull[row], row in drawn)] for row in rest]
                 sheet.table(["row", "rest", "group", "pull"], lines, legend="closer to the splinter group")
             if not drawn:
-                sheet.note("No pull is above 0, so no other row follows.")
+                left = "" if small else f"The splinter group has grown to {counted(len(group), 'row')}. "
+                sheet.note(f"{left}No pull is above 0, so no other row follows.")
                 break
             group.append(at.choose(FOLLOWER if small else FOLLOWER.but(minor=True), "max", means.pull).value)
         return group
