@@ -43,7 +43,7 @@ CRITICAL = Rule(
     "critical",
     "G_crit",
     "(n - 1) / sqrt(n) * sqrt(t^2 / (n - 2 + t^2))",
-    "Critical value of Grubbs' test, for t = {point}",  # a quiz must supply what tables would
+    "Critical value (t = {point}) of Grubbs' test",  # a quiz must supply what tables would
     idea="Turn the t point into the largest G that chance would explain.",
     slips=[Slip("t-for-critical", "t", "That is the t point. It still has to be turned into a limit for G.")],
 )
