@@ -1,5 +1,6 @@
 """The solvers and bundled problems by name. It imports no solver, so that `--help` and `list` start quickly."""
 
+import unicodedata
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -83,7 +84,7 @@ PROBLEMS = _PACKAGE / "problems" if (_PACKAGE / "problems").is_dir() else _PACKA
 
 
 def solver_name(typed: str) -> str:
-    name = typed.strip().lower()
+    name = unicodedata.normalize("NFKC", typed).strip().lower()
     if name not in TOPIC_OF:
         raise ProblemError(f"There is no solver called '{typed}'.", suggest(name, TOPIC_OF), at="solver")
     return name

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
@@ -10,12 +11,13 @@ from mlstep import catalogue
 from mlstep.engine import Worked, ids, numbers
 from mlstep.engine.display import Style
 from mlstep.engine.notation import plain
-from mlstep.engine.sheet import Overrides, Reached, Record, Sheet
+from mlstep.engine.sheet import Overrides, Record, Sheet
 from mlstep.engine.solution import Section, Statement
 from mlstep.errors import ProblemError
 from mlstep.problem import statement, types
 from mlstep.problem.keys import BaseProblem, canonical_key
 from mlstep.problem.source import Source
+from mlstep.problem.yaml_text import key_name
 
 MOST_PARTS = 26
 
@@ -42,6 +44,10 @@ class Exercise:
     warnings: tuple[str, ...]
     files: tuple[Path, ...]  # everything it was read from
 
+    @cached_property
+    def prefers_decimals(self) -> bool:
+        return any(part.problem.carry or part.source.typed_in_decimals(part.problem) for part in self.parts)
+
     def changed(self, options: dict[str, str]) -> "Exercise":
         return load(self.source.with_options(options), self.solver)
 
@@ -56,7 +62,7 @@ def load(source: Source, solver: str | None = None) -> Exercise:
             own = name and typed != source.get("solver")
             chosen = catalogue.solver_name(_text(typed, "solver") if own or not solver else solver)
             module = catalogue.solver_module(chosen)
-            if isinstance(typed, str) and typed.strip().lower() != chosen:
+            if isinstance(typed, str) and key_name(typed) != chosen:
                 context.warnings.append(
                     f"{part.place_at(('solver',))}: the file is for '{typed}'; solving as '{chosen}'."
                 )
@@ -120,8 +126,6 @@ def rerun(exercise: Exercise, overrides: Overrides) -> Worked:
     for part in exercise.parts:
         try:
             _solve(record, part)
-        except Reached:
-            break
         except (ProblemError, ArithmeticError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
             continue
     return solution
@@ -132,7 +136,7 @@ def _begin(exercise: Exercise) -> Worked:
     title, origin = (value if isinstance(value, str) else "" for value in map(source.get, ("title", "source")))
     solution = Worked(exercise.solver, str(title or catalogue.SUMMARY[exercise.solver]), str(origin))
     solution.warnings.extend(exercise.warnings)
-    solution.prefers_decimals = source.typed_in_decimals() or any(part.problem.carry for part in exercise.parts)
+    solution.prefers_decimals = exercise.prefers_decimals
     return solution
 
 

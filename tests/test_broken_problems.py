@@ -15,7 +15,9 @@ from mlstep.render.terminal import Terminal
 from mlstep.solving import load, run
 
 TRIES = int(os.environ.get("MLSTEP_FUZZ", 40))
-ODD = [None, "0", "-1", "1", "2", "0.5", "1e300", "1e-300", "1000000000", "sqrt(2)", "x", "A", "none", "true", "{0}", [], {}, [[]], ["1"], ["1", "1"], [["1"]], [["0", "0"], ["0", "0"]], ["A", "A"], {"a": "1"}, {"a": {"b": "1"}}]  # fmt: skip
+ODD = [None, "0", "-1", "1", "2", "0.5", "1e300", "1e-300", "1000000000", "sqrt(2)", "x", "A", "none", "true", "{0}",
+       [], {}, [[]], ["1"], ["1", "1"], [["1"]], [["0", "0"], ["0", "0"]], ["A", "A"],
+       {"a": "1"}, {"a": {"b": "1"}}]  # fmt: skip
 
 
 def mutated(value, rng):

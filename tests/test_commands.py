@@ -90,9 +90,10 @@ def test_compare(cli):
 @pytest.mark.parametrize(
     "words",
     [
-        ["nb", "absent.yaml"], ["nb", "--smothing", "x"], ["solve"], ["nbb"], ["nb", "--only", "nothing"], ["list", "x"], ["new", "x"],
-        ["nb", "--compare", "alpha"], ["why", "nb/weather", "what"], ["check", "nb/weather"], ["explain", "zzzz"], ["quiz", "zzzz"],
-        ["review", "--exam-date", "soon"], ["exam", "--topics", "x"], ["export", "nb/weather", "-o", "a.doc"], ["nb", "--slip", "x"],
+        ["nb", "absent.yaml"], ["nb", "--smothing", "x"], ["solve"], ["nbb"], ["nb", "--only", "nothing"],
+        ["list", "x"], ["new", "x"], ["nb", "--compare", "alpha"], ["why", "nb/weather", "what"],
+        ["check", "nb/weather"], ["explain", "zzzz"], ["quiz", "zzzz"], ["review", "--exam-date", "soon"],
+        ["exam", "--topics", "x"], ["export", "nb/weather", "-o", "a.doc"], ["nb", "--slip", "x"],
         ["nb", "--query", "[1"], ["nb", "."], ["nb", "-k", "3"],
     ],
 )  # fmt: skip

@@ -20,7 +20,8 @@ from mlstep.render.outline import View, outline
 from tests.helpers import worked
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(dollarmath_plugin)
-NASTY = ["$5", "$15-$35", "a|b", "<script>", "\\end{x}", "#x", "*", "<=30", "50%", "x_1", "`a`", "[b](c)", '"q"', "&lt;", "~~", "^", "@r", "//", "晴天"]  # fmt: skip
+NASTY = ["$5", "$15-$35", "a|b", "<script>", "\\end{x}", "#x", "*", "<=30", "50%", "x_1", "`a`", "[b](c)",
+         '"q"', "&lt;", "~~", "^", "@r", "//", "晴天"]  # fmt: skip
 every_topic = pytest.mark.parametrize("topic", catalogue.TOPICS)
 
 
@@ -39,8 +40,9 @@ def katex_errors(markdown):
     katex = needs(shutil.which("node") and os.environ.get("KATEX"), "node, and KATEX set to the katex package's folder")
     formulas = [token.content for token in tokens(markdown) if token.type.startswith("math")]
     script = """const katex = require(process.argv[1]);
+    const strict = code => code == "unicodeTextInMathMode" ? "ignore" : "error";
     for (const formula of JSON.parse(require("fs").readFileSync(0, "utf8"))) {
-      try { katex.renderToString(formula, {displayMode: true, strict: c => c == "unicodeTextInMathMode" ? "ignore" : "error"}); }
+      try { katex.renderToString(formula, {displayMode: true, strict}); }
       catch (error) { console.log(error.message, formula); } }"""
     assert formulas
     done = subprocess.run(
@@ -74,13 +76,15 @@ def overflowing(path, width):
     inner = "" if width < 600 else ", .scroll, .wide"
     probe = f"""<script>onload = () => {{ const page = document.querySelector("iframe").contentDocument;
       const out = [...page.querySelectorAll("html{inner}")].filter(e => e.scrollWidth > e.clientWidth + 2);
-      document.body.textContent = JSON.stringify([page.querySelectorAll("math").length, out.map(e => e.textContent.slice(0, 80))]); }}</script>"""
+      const texts = out.map(e => e.textContent.slice(0, 80));
+      document.body.textContent = JSON.stringify([page.querySelectorAll("math").length, texts]); }}</script>"""
     frame = path.with_name("frame.html")
     source = path.read_text(encoding="utf-8").replace("&", "&amp;").replace('"', "&quot;")
     frame.write_text(
         f'<meta charset="utf-8">{probe}<iframe width="{width}" srcdoc="{source}"></iframe>', encoding="utf-8"
     )
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]  # fmt: skip
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+             "--disable-component-update", "--disable-sync"]  # fmt: skip
     flags += [
         f"--user-data-dir={path.parent / 'profile'}",
         *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),

@@ -52,6 +52,8 @@ TABLES = {
     "title as wide as the table": "Table 1: some kinds\n" + table("  "),
     "padded title": "Kinds;;;\n;;;\n" + table(";"),
     "excel's separator line": "sep=;\n" + table(";"),
+    "code fence": f"```csv\n{table(',')}```\n",
+    "cell of two lines": table(",").replace("A,", '"A\nfirst",').replace("B,", '"B\n",'),
     "blank corner": table(",").replace("id", ""),
 }
 
@@ -201,3 +203,37 @@ def test_parts_override_the_file_and_prefix_their_ids():
         "part[a]/score[G,Y]",
         "part[b]/prediction[G]",
     ]
+
+
+@pytest.mark.parametrize("label", ["big.", "ｂｉｇ", "**big**", "<b>big</b>", "\x1b[1mbig\x1b[0m", "b ig"])
+def test_labels_that_only_look_alike_are_pointed_out(label, tmp_path):
+    (tmp_path / "t.csv").write_text(table(",").replace("C,big", f"C,{label}"), encoding="utf-8")
+    assert "count as different values" in mlstep.solve(tmp_path / "t.csv", solver="oner").warnings[0]
+
+
+def test_labels_that_differ_by_a_sign_are_not_pointed_out():
+    assert not worked(pasted(table(",").replace("big", ">30").replace("small", "<30"), "")).warnings
+
+
+def test_a_problem_copied_with_its_code_fence():
+    assert_right(f"```yaml\n{pasted(table(','))}```\n".replace("nb", "ｎｂ"))
+
+
+def test_a_workbook_with_notes_first_and_an_error_cell(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the data"])
+    sheet = book.create_sheet("Rows")
+    for row in [*ROWS, ["F", "#N/A", "1", "?"]]:
+        sheet.append(row)
+    book.save(tmp_path / "t.xlsx")
+    solution = mlstep.solve(tmp_path / "t.xlsx", solver="nb")
+    assert {id_: solution[id_] for id_ in RIGHT} == RIGHT
+    assert "only 'Rows' was read" in solution.warnings[0]
+    assert "see B7" in solution.warnings[1]
+
+
+def test_decimals_are_shown_alike_wherever_the_table_is(tmp_path):
+    (tmp_path / "t.csv").write_text(table(";", decimal=","))
+    from_file = mlstep.solve(tmp_path / "t.csv", solver="nb").text()
+    assert "(1.5 + 4 + 3)" in from_file
+    assert from_file == mlstep.solve(pasted(table(","), "")).text()

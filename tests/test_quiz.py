@@ -57,7 +57,7 @@ def test_solvers_topics_and_concepts(cli):
     topic = cli("quiz", "linear", "--seed", 3, stdin="skip\n" * 200).stdout
     assert "  a) " in topic
     assert "Conventions" in topic
-    text = cli("quiz", "过拟合", stdin="overfitting\nA richer model\ntrue\n").stdout
+    text = cli("quiz", "过拟合", stdin="overfitting\nA richer model, or better features\ntrue\n").stdout
     assert "Score: 2/3" in text
     assert "Only held-out rows" in text
 

@@ -71,8 +71,9 @@ def test_neither_length_nor_place_nor_truth_gives_the_answer_away():
 @pytest.mark.parametrize(
     ("typed_words", "names"),
     [
-        ("过拟合", ["overfitting"]), ("什么是过拟合", ["overfitting"]), ("Over-fitting", ["overfitting"]), ("overfiting", ["overfitting"]),
-        ("regularization", ["regularisation"]), ("naïve bayes", ["nb"]), ("k-means", ["kmeans"]), ("nb logreg", ["nb", "logreg"]),
+        ("过拟合", ["overfitting"]), ("什么是过拟合", ["overfitting"]), ("Over-fitting", ["overfitting"]),
+        ("overfiting", ["overfitting"]), ("regularization", ["regularisation"]), ("naïve bayes", ["nb"]),
+        ("k-means", ["kmeans"]), ("nb logreg", ["nb", "logreg"]),
         ("svm vs decision tree", ["svm", "tree"]), ("lasso vs ridge", ["lasso-ridge"]),
     ],
 )  # fmt: skip

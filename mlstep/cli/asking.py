@@ -1,22 +1,19 @@
-"""Putting questions to a student, for quiz, review and exam."""
+"""Taking a student through the steps of a problem."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 
-from rich.text import Text
-
-from mlstep.cli.console import console, say, screen, show
+from mlstep.cli.console import console, say
 from mlstep.cli.prompts import ask, on_terminal
+from mlstep.cli.showing import show_blocks, show_mark
 from mlstep.engine import Step, working
 from mlstep.engine.formula import Unreadable, plain_spelling
 from mlstep.engine.notation import plain
 from mlstep.engine.solution import Section, Table
 from mlstep.engine.values import flatten
 from mlstep.render.blocks import Block, Heading, Paragraph
-from mlstep.render.outline import grid, statement_blocks, step_block
-from mlstep.render.terminal import Terminal
-from mlstep.revision.cards import Question
+from mlstep.render.outline import statement_blocks, step_block
+from mlstep.render.tables import grid
 from mlstep.tutor.answers import values_of
 from mlstep.tutor.marker import Marker
 from mlstep.tutor.questions import form, hints
@@ -24,33 +21,7 @@ from mlstep.tutor.quiz import Quiz
 from mlstep.tutor.verdicts import Mark
 
 KEYS = "? hint · skip · data · quit"
-# The words carry the verdict, so that colour is never the only sign.
-VERDICTS = {
-    "correct": ("✓ correct", "green"),
-    "rounded-early": ("✓ rounded early", "green"),
-    "follow-through": ("✓ follow-through", "green"),
-    "imprecise": ("~ imprecise", "yellow"),
-    "unreadable": ("? unreadable", "yellow"),
-    "skipped": ("- skipped", "yellow"),
-    "mistake": ("✗ mistake", "red"),
-    "wrong": ("✗ wrong", "red"),
-}
 _MOST_AT_HAND = 8
-
-
-def show_blocks(blocks: Iterable[Block], indent: int = 0) -> int:
-    width, ascii_only = screen()
-    lines = Terminal(width - indent, ascii_only).lines(blocks)
-    show(Text(" " * indent) + line if line else line for line in lines)
-    return len(lines)
-
-
-def show_mark(mark: Mark, about: str = "") -> None:
-    words, colour = VERDICTS[mark.verdict]
-    name = f" ({mark.mistake})" if mark.mistake else ""
-    say(f"{words}{name}{about and ': '}{about}", f"bold {colour}", "  ", "    ")
-    if mark.message:
-        say(mark.message, first="    ")
 
 
 def read_as(marker: Marker, pieces: Sequence[str], row: Sequence[Step]) -> str:
@@ -91,13 +62,12 @@ class Asker:
         show_blocks(
             [Heading(self.solution.title, 0), *statement_blocks(self.solution.statement, self.marker.style, whole=True)]
         )
-        for step in self.quiz.steps:  # after a resume, the part that we are in
-            if step in self.quiz.shown:
-                self.statements[1:] = [
-                    s.statement for s in self.quiz.context.get(step, ()) if isinstance(s, Section) and s.statement
-                ] or self.statements[1:]
-        if self.statements[1:]:
-            show_blocks(statement_blocks(self.statements[-1], self.marker.style, whole=True))
+        passed = [
+            node for step in self.quiz.steps if step in self.quiz.shown for node in self.quiz.context.get(step, ())
+        ]
+        if parts := [node.statement for node in passed if isinstance(node, Section) and node.statement]:
+            self.statements.append(parts[-1])  # resuming inside this part
+            show_blocks(statement_blocks(parts[-1], self.marker.style, whole=True))
         while not self.out_of_time():
             filled, row = self.quiz.next_turn()
             self.fill_in(filled)
@@ -163,7 +133,8 @@ class Asker:
             wanted = f"{row[0].symbol} = ? ({form(row[0], places)})"
         else:
             say(f"{row[0].title}, and the rest of its row", "bold", number, " " * len(number))
-            wanted = f"{', '.join(step.symbol for step in row)} = ? (between commas{f'; exact or to {places} places' * bool(places)})"
+            digits = f"; exact or to {places} places" if places else ""
+            wanted = f"{', '.join(step.symbol for step in row)} = ? (between commas{digits})"
         if 0 < len(at_hand) <= _MOST_AT_HAND:
             known = "; ".join(
                 f"{step.symbol} = {plain(self.marker.style.brief(step, decimal=True)[0])}" for step in at_hand
@@ -176,7 +147,8 @@ class Asker:
         """Ask until there is an answer for at least the first step of the row."""
         self.pose(row)
         labels = completions(self.marker, row)
-        left, coarse = list(enumerate(hints(row[0], self.marker.style), 1)), set()
+        left = list(enumerate(hints(row[0], self.marker.style), 1))
+        coarse: set[str] = set()
         while True:
             reply = ask(
                 lambda text: read_as(self.marker, self.quiz.cells(text, row), row) if text.strip() else KEYS, labels
@@ -223,7 +195,7 @@ class Asker:
     def walk_back(self, wrong: Step) -> None:
         """Ask what a wrong result used, and so on back, to the step where the student left the path."""
         trail = [wrong]
-        if any(True for _ in self.quiz.suspects(wrong)):
+        if next(self.quiz.suspects(wrong), None) is not None:
             say("Let us go back and find where it went astray. These do not count.", "cyan", "  ")
         while earlier := self.first_wrong_source(trail[-1]):
             trail.append(earlier)
@@ -240,33 +212,3 @@ class Asker:
             if mark.verdict not in ("correct", "rounded-early"):
                 return used
         return None
-
-
-def pose_concept(question: Question, seed: int, lead: str = "") -> dict[str, str]:
-    options = dict(zip(ascii_lowercase, question.options(seed), strict=False))
-    say()
-    say(question.ask, "bold", lead, " " * len(lead))
-    for letter, option in options.items():
-        say(option, first=f"  {letter}) ", rest="     ")
-    return options
-
-
-def choose_option(options: dict[str, str], status: Callable[[], str] = lambda: "a letter · skip · quit") -> str:
-    """The option chosen, by its letter, its number or its words; empty if skipped."""
-    names = {str(i): option for i, option in enumerate(options.values(), 1)} | options
-    names |= {option.lower(): option for option in options.values()} | {"skip": ""}
-    names |= {"t": "True", "f": "False"} if set(options.values()) == {"True", "False"} else {}
-    while (reply := plain_spelling(ask(lambda _: status())).lower().strip("(). ")) not in names:
-        say(f"Type one of {', '.join(options)}, or skip.", "dim", "  ")
-    return names[reply]
-
-
-def concept_mark(question: Question, chosen: str) -> Mark:
-    if chosen == question.right:
-        return Mark(question.id, "correct", question.because)
-    right = f"The answer is: {question.right.rstrip('.')}. {question.because}"
-    return (
-        Mark(question.id, "wrong", f"{question.reason(chosen)} {right}")
-        if chosen
-        else Mark(question.id, "skipped", right)
-    )

@@ -9,32 +9,21 @@ from typing import Annotated
 
 import typer
 
-from mlstep.cli.asking import show_blocks, show_mark
 from mlstep.cli.console import command_line, open_store, say, show_command
 from mlstep.cli.options import Detail, DetailOption, Report, ReportOption, exactly, split_words, words_argument
 from mlstep.cli.output import write_files
 from mlstep.cli.problems import open_exercise, solved
+from mlstep.cli.showing import show_marks
 from mlstep.engine import Step, Worked
 from mlstep.engine.ids import dotted
 from mlstep.errors import Place, ProblemError
 from mlstep.problem.files import STANDARD_INPUT, read_text
 from mlstep.problem.types import number
 from mlstep.render.glyphs import printable
-from mlstep.render.outline import step_block
 from mlstep.tutor.marker import Marker
 from mlstep.tutor.questions import questions
 from mlstep.tutor.sheets import blank_sheet, first_error, mark_sheet, read_sheet, sheet_lines
 from mlstep.tutor.verdicts import Mark, score, slips_made
-
-
-def show_marks(marker: Marker, marks: Mapping[Step, Mark], answers: Mapping[str, str]) -> None:
-    error = first_error(marks.values())
-    for step, mark in marks.items():
-        show_mark(mark, f"{step.symbol} = {answers[step.id][:60]}" if answers[step.id] else step.symbol)
-        if mark is error:
-            say("This is the first error. The working is:", "bold", "    ")
-        if mark.verdict in ("mistake", "wrong") or mark is error:
-            show_blocks([step_block(step, marker.style, formula=mark is error)], indent=2)
 
 
 def worth(solution: Worked, marks: Mapping[Step, Mark]) -> tuple[float, float] | None:

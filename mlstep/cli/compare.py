@@ -9,7 +9,8 @@ from mlstep.errors import Place, ProblemError, suggest
 from mlstep.problem.keys import canonical_key
 from mlstep.render.blocks import Block, Heading, Paragraph
 from mlstep.render.json_record import VERSION, as_data
-from mlstep.render.outline import View, grid, step_block
+from mlstep.render.outline import View, step_block
+from mlstep.render.tables import grid
 from mlstep.solving import Exercise, run
 from mlstep.tutor.answers import split
 from mlstep.tutor.variants import choices

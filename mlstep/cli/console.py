@@ -16,6 +16,8 @@ from mlstep.errors import ProblemError
 from mlstep.render.prose import Prose
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from mlstep.revision.store import Store
 
 _WIDEST = 120
@@ -64,7 +66,8 @@ def show_error(error: ProblemError) -> None:
 @contextmanager
 def progress_bar(what: str) -> Iterator[Callable[[int, int | None], None]]:
     """Gives a function to report the work done, and its total if known. Quick work shows no bar."""
-    started, bars = time.monotonic(), []
+    started = time.monotonic()
+    bars: list[Progress] = []
 
     def report(done: int, total: int | None) -> None:
         if not bars and time.monotonic() - started > _PATIENCE and sys.stderr.isatty():

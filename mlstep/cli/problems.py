@@ -13,7 +13,8 @@ from mlstep.solving import Exercise, load, run
 # With only these among the options, there is no new data, so they change the first bundled problem.
 _ABOUT_THE_BUNDLED = ("query", "ask", "carry", "ties", "features", "target", "title", "question", "marks", "id",
                       "categorical", "numeric", "positive", "weights", "bias", "priors", "classes", "centroids",
-                      "learner", "tune", "folds", "elbow", "values", "order", "names", "observed", "costs", "find")  # fmt: skip
+                      "learner", "tune", "folds", "elbow", "values", "order", "names", "observed", "costs",
+                      "find")  # fmt: skip
 
 
 def open_exercise(file: str | None, keys: Mapping[str, str], solver: str | None = None) -> Exercise:

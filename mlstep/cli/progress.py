@@ -64,9 +64,8 @@ def show_report(found: dict[str, Any]) -> None:
     if not found["answers"]:
         say("No answers yet.")
         return
-    say(
-        f"{counted(found['answers'], 'answer')} so far. Mastery is the share of a skill's last {RECENT_ANSWERS} that were right."
-    )
+    mastery = f"Mastery is the share of a skill's last {RECENT_ANSWERS} that were right."
+    say(f"{counted(found['answers'], 'answer')} so far. {mastery}")
     for topic, summary in found["topics"].items():
         if summary["tried"]:
             say()

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mlstep.cli.asking import Asker, choose_option, concept_mark, pose_concept, show_mark
+from mlstep.cli.asking import Asker
+from mlstep.cli.concepts import choose_option, concept_mark, pose_concept
 from mlstep.cli.console import say, show_command
 from mlstep.cli.prompts import Stop
+from mlstep.cli.showing import show_mark
 from mlstep.errors import counted
 from mlstep.revision.cards import Question
 from mlstep.revision.skills import CARD

@@ -3,12 +3,13 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.text import Text
 
 from mlstep import catalogue
 from mlstep.cli.console import screen, show
@@ -23,6 +24,12 @@ from mlstep.cli.options import (
     words_argument,
 )
 from mlstep.cli.output import DOCUMENT_FORMATS, write_files
+from mlstep.cli.problems import open_exercise, solved
+from mlstep.problem.reference import describe_keys
+from mlstep.render.blocks import Block, Grid, Heading, Working
+from mlstep.render.json_record import as_data
+from mlstep.render.outline import View, outline
+from mlstep.render.terminal import Terminal
 
 
 class Format(StrEnum):
@@ -32,6 +39,7 @@ class Format(StrEnum):
 
 
 def command(
+    ctx: typer.Context,
     words: Annotated[
         list[str] | None, words_argument("FILE", "A problem file, a bundled name, or - for standard input.")
     ] = None,
@@ -56,56 +64,50 @@ def command(
     flavour: FlavourOption = Flavour.plain,
 ) -> None:
     """Work a problem with the solver that its file names. Every key is also an option, which beats the file."""
-    work(None, {}, **locals())
-
-
-def work(solver: str | None, declared: Mapping[str, str], **given: Any) -> None:
-    from mlstep.cli.problems import open_exercise, solved
-    from mlstep.render.outline import View, outline
-
-    files, keys = split_words(given["words"])
-    exactly(range(0 if solver else 1, 2), files, f"{solver or 'solve'} FILE [--KEY VALUE ...]")
-    exercise = open_exercise(next(iter(files), None), {**declared, **keys}, solver)
-    view = View(given["detail"].value, given["only"] or (), given["ids"], given["digits"])
-    out = given["out"]
-    format_ = given["format_"] or (
-        {".json": "json", **DOCUMENT_FORMATS}.get(out.suffix.lower(), "text") if out else "text"
-    )
-    solution = solved(exercise, given["slip"])
-    if given["compare"]:
+    solver = None if ctx.command.name == "solve" else ctx.command.name
+    files, keys = split_words(words)
+    exactly(range(0 if solver else 1, 2), files, f"{ctx.command.name} FILE [--KEY VALUE ...]")
+    exercise = open_exercise(next(iter(files), None), keys, solver)
+    solution, view = solved(exercise, slip), View(detail.value, only or (), ids, digits)
+    if compare:
         from mlstep.cli.compare import comparison
 
-        blocks, data = comparison(exercise, given["compare"], view)
+        blocks, data = comparison(exercise, compare, view)
     else:
         blocks, data = outline(solution, view), None
-    if format_ == "json":
-        from mlstep.render.json_record import as_data
-
-        text = json.dumps(data or as_data(solution), indent=1) + "\n"
-    elif format_ == "text":
-        from mlstep.render.terminal import Terminal
-
-        terminal = Terminal(*((80, False) if out else screen()), plots=given["plot"])
-        if not out:
-            return step_through(terminal.document(blocks)) if given["pause"] else show(terminal.lines(blocks))
-        text = "".join(f"{line.plain}\n" for line in terminal.lines(blocks))
+    chosen = format_ or {".json": "json", **DOCUMENT_FORMATS}.get(out.suffix.lower() if out else "", "text")
+    if chosen == "json":
+        _put(json.dumps(data or as_data(solution), indent=1) + "\n", out, exercise.files)
+    elif chosen != "text":
+        _put_document(blocks, out, exercise.files, flavour, chosen)
     elif out:
-        from mlstep.cli.documents import write_document
-
-        return write_document(blocks, out, exercise.files, given["flavour"].value, format_)
+        _put("".join(f"{line.plain}\n" for line in Terminal(plots=plot).lines(blocks)), out, exercise.files)
+    elif pause:
+        step_through(Terminal(*screen(), plots=plot).document(blocks))
     else:
-        from mlstep.render.markdown import Markdown
+        show(Terminal(*screen(), plots=plot).lines(blocks))
 
-        text = Markdown(given["flavour"].value).document(blocks)
+
+def _put(text: str, out: Path | None, inputs: Iterable[Path]) -> None:
     if out:
-        return write_files({out: text.encode()}, exercise.files)
-    sys.stdout.buffer.write(text.encode())  # a document is UTF-8 whatever the console is
-    return None
+        write_files({out: text.encode()}, inputs)
+    else:
+        sys.stdout.buffer.write(text.encode())  # a document is UTF-8 whatever the console is
 
 
-def step_through(document: Any) -> None:
-    from mlstep.render.blocks import Grid, Heading, Working
+def _put_document(
+    blocks: Sequence[Block], out: Path | None, inputs: Iterable[Path], flavour: Flavour, format_: str
+) -> None:
+    from mlstep.cli.documents import write_document
+    from mlstep.render.markdown import Markdown
 
+    if out:
+        write_document(blocks, out, inputs, flavour.value, format_)
+    else:
+        _put(Markdown(flavour.value).document(blocks), None, inputs)
+
+
+def step_through(document: Iterable[tuple[Block, list[Text]]]) -> None:
     pausing, started = True, False
     for block, lines in document:
         show(lines)
@@ -122,7 +124,6 @@ def step_through(document: Any) -> None:
 
 def solver_command(solver: str) -> Callable[..., None]:
     """`solve` with the solver fixed, and its keys declared so that help and completion list them."""
-    from mlstep.problem.reference import describe_keys
 
     described = [key for key in describe_keys(catalogue.solver_module(solver).Problem) if key.name != "solver"]
     wanted = "--help" in sys.argv or "-h" in sys.argv or len(sys.argv) < 2  # completion passes no arguments
@@ -146,8 +147,9 @@ def solver_command(solver: str) -> Callable[..., None]:
     ]
 
     def function(**given: Any) -> None:
-        keys = {name[4:]: given.pop(name) for name in list(given) if name.startswith("key_")}
-        work(solver, {name: value for name, value in keys.items() if value is not None}, **given)
+        keys = {name.removeprefix("key_"): given.pop(name) for name in list(given) if name.startswith("key_")}
+        typed = [f"--{name}={value}" for name, value in keys.items() if value is not None]
+        command(words=[*(given.pop("words") or ()), *typed], **given)
 
     parameters = [*inspect.signature(command).parameters.values(), *options]
     function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ Matrix = tuple[tuple[Num, ...], ...]
 
 
 def reduce_rows(matrix: Matrix, columns: int) -> tuple[Matrix, list[int], Num]:
-    """Gauss-Jordan over the first `columns`: the reduced matrix, its pivot columns, and the signed product of pivots."""
+    """Gauss-Jordan over the first `columns`: the reduced matrix, its pivot columns, the pivots' signed product."""
     rows = [list(row) for row in matrix]
     pivots: list[int] = []
     product = ONE

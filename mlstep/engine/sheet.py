@@ -31,11 +31,6 @@ class Overrides:
     slip: str | None = None  # make this slip wherever it can be made
     carry: int | None = None
     most_steps: int = MOST_STEPS
-    until: str | None = None  # stop once this id is recorded
-
-
-class Reached(Exception):
-    """The step named by `Overrides.until` has been recorded."""
 
 
 @dataclass
@@ -234,8 +229,6 @@ class Sheet:
 
     def _keep_within_limits(self, step: Step) -> None:
         record, count = self.record, len(self.record.solution.steps)
-        if step.id == record.overrides.until:
-            raise Reached
         record.entries += sum(1 for _ in flatten(step.value))
         if count > record.overrides.most_steps or record.entries > MOST_ENTRIES:
             limit = f"{MOST_ENTRIES:,} numbers" if record.entries > MOST_ENTRIES else f"{MOST_STEPS:,} steps"

@@ -86,7 +86,7 @@ class Row:
         try:
             return types.number(text)
         except ValueError as error:
-            raise ProblemError(*error.args, place=place) from None
+            raise ProblemError(error.args[0], error.args[1], place=place) from None
 
     def with_cells(self, cells: Mapping[str, str | Known | None]) -> "Row":
         return replace(self, cells={**self.cells, **cells})

@@ -97,5 +97,5 @@ def _entries(key: str, row: list[Any], i: int, n: int, full: bool, diagonal: Num
             try:
                 found[j] = number(cell)
             except ValueError as error:
-                raise ProblemError(*error.args[:2], key, place_of(row)) from None
+                raise ProblemError(error.args[0], error.args[1], key, place_of(row)) from None
     return found

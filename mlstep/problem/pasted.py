@@ -6,11 +6,12 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from mlstep.errors import Place, ProblemError, counted
-from mlstep.problem.yaml_text import Text, plain_spaces
+from mlstep.problem.yaml_text import CODE_FENCE, Text, plain_spaces
 
 Cells = list[Text]
 _SEPARATORS = "|\t;,"
 _MOST_TITLE_LINES = 6
+_OPEN_QUOTE, _CLOSE_QUOTE = re.compile(r'(?:^|[,;\t])"[^"]+$'), re.compile(r'(?:[^"]*[^",;\t])?"(?:$|[,;\t])')
 _CAPTION = re.compile(r"\s*((table|figure|question|exercise) \d|# |.*: |.*:$)", re.IGNORECASE)
 
 
@@ -30,8 +31,13 @@ def _split(line: Text, separator: str) -> Cells:
 def text_lines(text: str, start: Place) -> list[Text]:
     """The lines that hold something, each with its place."""
     lines = plain_spaces(text).replace("，", ",").replace("；", ";").replace("│", "|").replace("\0", "").split("\n")
-    placed = [Text(line, Place(start.file, start.line and start.line + i)) for i, line in enumerate(lines)]
-    return [line for line in placed if line.strip(' \t|;,"') and not _is_rule(line)]
+    placed: list[Text] = []
+    for i, line in enumerate(lines):
+        if placed and _OPEN_QUOTE.search(placed[-1]) and placed[-1].count('"') % 2 and _CLOSE_QUOTE.match(line):
+            placed[-1] = Text(f"{placed[-1]} {line}", placed[-1].place)  # a spreadsheet's cell of two lines
+        else:
+            placed.append(Text(line, Place(start.file, start.line and start.line + i)))
+    return [line for line in placed if line.strip(' \t|;,"') and not _is_rule(line) and not CODE_FENCE.match(line)]
 
 
 def _is_rule(line: str) -> bool:

@@ -1,6 +1,7 @@
 """From a problem's table keys to a dataset, which is also put into the statement."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -76,7 +77,7 @@ def _roles(problem: TableProblem, table: RawTable) -> tuple[str | None, tuple[st
     rest = [column for column in header if column != id_column]
     typed = problem.target
     if typed is None:
-        targets = tuple(rest[-1:]) if problem.supervised else ()
+        targets: tuple[str, ...] = tuple(rest[-1:]) if problem.supervised else ()
     else:
         names = [typed] if isinstance(typed, str) and spelt_as(typed, header) else as_list(typed)
         targets = tuple(one_of(name, header, "column", "target") for name in names)
@@ -98,7 +99,7 @@ def _rows(
                for name, cells in zip(table.header, zip(*table.rows, strict=True), strict=True)}  # fmt: skip
     rows: dict[str, Row] = {}
     for i, typed in enumerate(table.rows):
-        cells = {name: column[i] or None for name, column in columns.items()}
+        cells: dict[str, str | None] = {name: column[i] or None for name, column in columns.items()}
         name, place = names[i] if names else cells[id_column] if id_column else str(i + 1), place_of(typed)
         if name is None or name in rows:
             cause = f"Two rows are called '{name}'." if name else f"This row has no '{id_column}'."
@@ -115,7 +116,7 @@ def _rows(
 
 
 def _one_spelling(sheet: Sheet, column: str, cells: Sequence[str]) -> Sequence[str]:
-    """`1` and `1.0` are one value. Labels that differ by case or spaces stay apart, and are pointed out."""
+    """`1` and `1.0` are one value. Labels that only look alike stay apart, and are pointed out."""
     first: dict[object, str] = {}
     spelt = []
     for cell in cells:
@@ -125,11 +126,18 @@ def _one_spelling(sheet: Sheet, column: str, cells: Sequence[str]) -> Sequence[s
             spelt.append(cell)
     alike: dict[str, str] = {}
     for cell in dict.fromkeys(spelt):
-        other = alike.setdefault(re.sub(r"\s", "", cell).casefold(), cell)
+        other = alike.setdefault(_bare(cell), cell)
         if other != cell:
             cause = f"column '{column}' has both '{other}' and '{cell}', which count as different values"
             sheet.warn(f"{place_of(cell)}: {cause}. Spell them alike if they are the same.")
     return spelt
+
+
+def _bare(label: str) -> str:
+    """Without what typing and copying add: case, spaces, full-width forms, colour codes, tags, emphasis, a stop."""
+    text = unicodedata.normalize("NFKC", label).casefold()
+    text = re.sub(r"\x1b\[[\d;]*m|</?[a-z]+>|(?<=[^\W\d])[-_](?=[^\W\d])|\s", "", text)
+    return text.strip('*_`"“”').rstrip(".,;。") or text
 
 
 def _classes(problem: TableProblem, data: Dataset) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from mlstep import catalogue
 from mlstep.errors import KeyPath, Place, ProblemError, nearest
 from mlstep.problem.files import STANDARD_INPUT, read_text
 from mlstep.problem.keys import Keys, canonical_key
-from mlstep.problem.table import Context
+from mlstep.problem.table import Context, RawTable
 from mlstep.problem.yaml_text import DEEPEST, Text, is_missing, parse_yaml, place_of
 
 K = TypeVar("K", bound=Keys)
@@ -100,9 +100,11 @@ class Source:
         keys.forget_reads()
         return keys
 
-    def typed_in_decimals(self) -> bool:
-        numbers = {name: value for name, value in self.keys.items() if canonical_key(name) not in _PROSE}
-        return bool(re.search(r"\d*\.\d|\d%|\de-\d", repr(list(numbers.values()))))
+    def typed_in_decimals(self, problem: Keys) -> bool:
+        """A table is judged as it was read, since it may be in another file or have decimal commas."""
+        tables = {name: value.rows for name, value in problem.__dict__.items() if isinstance(value, RawTable)}
+        typed = [value for name, value in self.keys.items() if canonical_key(name) not in (*_PROSE, *tables)]
+        return bool(re.search(r"\.\d|\d%|\de-\d", repr([*typed, *tables.values()])))
 
 
 def checked(kind: Any, given: Any, at: str | KeyPath) -> Any:

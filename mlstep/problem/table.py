@@ -1,6 +1,5 @@
 """Every form that `data` and `points` may take, as one table of text cells."""
 
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,13 +10,12 @@ from typing import Any
 from mlstep.engine.evaluate import read_number
 from mlstep.engine.formula import Unreadable, plain_spelling
 from mlstep.errors import Place, ProblemError, counted
-from mlstep.problem.files import read_bytes, read_text
+from mlstep.problem.files import read_text
 from mlstep.problem.pasted import Cells, split_table, without_title
-from mlstep.problem.yaml_text import Text, is_missing, place_of, plain_spaces
+from mlstep.problem.yaml_text import Text, is_missing, place_of
 
 MOST_ROWS = 2_000
 MOST_COLUMNS = 100
-_LARGEST_UNPACKED = 20_000_000
 
 _DECIMAL = r"(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _PLAIN_NUMBER = re.compile(rf"[-+]? ?{_DECIMAL}(?: ?/ ?{_DECIMAL})? ?%?|.*(?:sqrt|√|ln|log2|exp).*", re.IGNORECASE)
@@ -136,40 +134,11 @@ def _from_file(name: str, place: Place, context: Context) -> tuple[list[Cells], 
         raise ProblemError(f"There is no file '{name[:80]}'.", cure, place=place)
     context.files.append(path)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
-        return _from_spreadsheet(path, context), []
+        from mlstep.problem.workbook import read_workbook
+
+        return read_workbook(path, 10 * MOST_ROWS, context.warnings), []
     text = read_text(path, context.encoding, ", or name its code page in the problem, such as 'encoding: cp1252'")
     return split_table(text, Place(str(path), 1), is_number)
-
-
-def _from_spreadsheet(path: Path, context: Context) -> list[Cells]:
-    from zipfile import BadZipFile, ZipFile
-
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    raw = io.BytesIO(read_bytes(path))
-    try:
-        if sum(member.file_size for member in ZipFile(raw).infolist()) > _LARGEST_UNPACKED:
-            raise ProblemError("The workbook is too large.", "Save only the table, as CSV.", place=Place(str(path)))
-        raw.seek(0)
-        book = CalamineWorkbook.from_filelike(raw)
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
-    except (BadZipFile, CalamineError) as error:
-        raise ProblemError(f"Cannot open the workbook: {error}.", "Save it again.", place=Place(str(path))) from None
-    if not sheets:
-        return []
-    if len(sheets) > 1:
-        context.warnings.append(f"{path}: only the first sheet, '{sheets[0].name}', was read.")
-    top = (sheets[0].start or (0, 0))[0] + 1
-    return [
-        [Text(_spreadsheet_text(cell), Place(str(path), top + i)) for cell in row]
-        for i, row in enumerate(sheets[0].to_python(nrows=10 * MOST_ROWS))
-    ]
-
-
-def _spreadsheet_text(cell: Any) -> str:
-    # A spreadsheet shows 15 digits; the rest of a double is noise that would spoil exact fractions.
-    text = f"{cell:.15g}" if isinstance(cell, float) else str(cell).upper() if isinstance(cell, bool) else str(cell)
-    return " ".join(plain_spaces(text).split())
 
 
 def _checked(rows: list[Cells], place: Place) -> RawTable:

@@ -1,6 +1,7 @@
 """YAML as people mean it: every scalar is text that knows its line, and slips are explained."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,6 +19,7 @@ _SPECIAL = "?*&!%@`>"
 _STAND_INS = "".join(chr(0x10FF00 + i) for i in range(len(_SPECIAL)))
 _HIDE, _RESTORE = str.maketrans(_SPECIAL, _STAND_INS), str.maketrans(_STAND_INS, _SPECIAL)
 _FOLDED_TEXT = re.compile(rf"(?m)(: +){_STAND_INS[-1]}(?=[-+]?[ \t]*$)")
+CODE_FENCE = re.compile(r"(?m)^```\w* *$")  # left round text copied from notes
 _ODD_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ") | dict.fromkeys("\u200b\ufeff"))
 
 
@@ -49,12 +51,12 @@ def place_of(value: Any) -> Place | None:
 
 
 def key_name(typed: str) -> str:
-    return re.sub(r"[-\s]+", "_", typed.strip().lower())
+    return re.sub(r"[-\s]+", "_", unicodedata.normalize("NFKC", typed).strip().lower())
 
 
 def parse_yaml(text: str, file: str, numbered: bool = True) -> Any:
     """Lists, mappings, Text, and None for a missing value. Without `numbered`, places carry no line."""
-    text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), plain_spaces(text))
+    text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), CODE_FENCE.sub("", plain_spaces(text)))
     text = re.sub(r"(?m)^( *(?:- )?[\w-]+:)[ \t]+", r"\1 ", text)
     text = re.sub(r"(?m)(^ *(?:- )?[\w-]+: .*?|^)[ \t]+$", r"\1", text)
     reader = _Reader(text, file, numbered)

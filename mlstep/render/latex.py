@@ -5,18 +5,23 @@ from collections.abc import Sequence
 from mlstep.engine.notation import GREEK, Notation
 from mlstep.render.glyphs import printable
 
-_COMMANDS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
-    "Σ": r"\Sigma ", "·": r"\cdot ", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": r"\approx ", "<": r"\lt ", ">": r"\gt ",
-    "∞": r"\infty ", "…": r"\dots ", "|": r"\mid ", "%": r"\%", "∂": r"\partial ", "∇": r"\nabla ", "×": r"\times ",
-    "→": r"\to ", "ℓ": r"\ell ", "‖": r"\Vert ", "ŷ": r"\hat{y}", " ": r"\,", "'": "{}'", "*": r"\ast ", "±": r"\pm ", "⊙": r"\odot ",
+_SYMBOLS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
+    "·": r"\cdot ", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": r"\approx ", "<": r"\lt ", ">": r"\gt ",
+    "…": r"\dots ", "%": r"\%", "∂": r"\partial ", "→": r"\to ", "‖": r"\Vert ", "*": r"\ast ",
 }  # fmt: skip
-_FENCES = {"{": r"\lbrace ", "}": r"\rbrace ", "‖": r"\Vert ", "|": r"\vert ", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "}  # fmt: skip
+_COMMANDS = _SYMBOLS | {
+    "∞": r"\infty ", "|": r"\mid ", "∇": r"\nabla ", "×": r"\times ", "ℓ": r"\ell ", "ŷ": r"\hat{y}", " ": r"\,",
+    "'": "{}'", "±": r"\pm ", "⊙": r"\odot ",
+}  # fmt: skip
+_FENCES = {
+    "{": r"\lbrace ", "}": r"\rbrace ", "‖": r"\Vert ", "|": r"\vert ",
+    "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil ",
+}  # fmt: skip
 # Written outside \text, where every renderer knows them and none ends the formula or a table's cell.
-_SPECIAL = {
-    "\\": r"\backslash ", "{": r"\lbrace ", "}": r"\rbrace ", "$": r"\$", "&": r"\&", "#": r"\#", "%": r"\%", "_": r"\_",
-    "^": r"\hat{\,}", "~": r"\sim ", "<": r"\lt ", ">": r"\gt ", "|": r"\vert ", "`": r"\grave{\,}", "*": r"\ast ",
-    "≤": r"\le ", "≥": r"\ge ", "≈": r"\approx ", "→": r"\to ", "·": r"\cdot ", "√": r"\surd ", "‖": r"\Vert ", "∂": r"\partial ", "…": r"\dots ", "≠": r"\ne ",
-} | {letter: f"\\{name} " for name, letter in GREEK.items()}  # fmt: skip
+_SPECIAL = _SYMBOLS | _FENCES | {
+    "\\": r"\backslash ", "$": r"\$", "&": r"\&", "#": r"\#", "_": r"\_", "^": r"\hat{\,}", "~": r"\sim ",
+    "`": r"\grave{\,}", "√": r"\surd ",
+}  # fmt: skip
 
 
 class Latex(Notation):

@@ -60,16 +60,8 @@ def _pieces(sign: str, node: Node, room: int) -> Iterator[Piece]:
             )
     elif node.op in ("vector", "list", "set") or (node.op == "call" and node.text != "if"):
         yield from _opened(sign, node, room)
-    elif node.op == "minus":
-        yield from (
-            _pieces(
-                f"{sign}-" if sign in "=≈" else sign,
-                Node("vector", node.args) if node.args[0].op == "+" else node.args[0],
-                room,
-            )
-            if sign in "=≈"
-            else [(sign, node)]
-        )
+    elif node.op == "minus" and sign in "=≈":
+        yield from _pieces(f"{sign}-", Node("vector", node.args) if node.args[0].op == "+" else node.args[0], room)
     elif node.op == "/":
         top, bottom = (Node("vector", (arg,)) if arg.args and arg.op != "call" else arg for arg in node.args)
         yield from _pieces(sign, top, room)

@@ -27,9 +27,8 @@ def compiler() -> Any:
 def document(blocks: Sequence[Block], warn: Callable[[str], None]) -> bytes:
     typst, text = compiler(), source(blocks)
     if missing := _without_a_font(typst, sorted({character for character in text if not character.isascii()})):
-        warn(
-            f"No font on this computer has {listing(missing)}, so the PDF shows boxes. Install one, such as Noto Sans CJK."
-        )
+        cause = f"No font on this computer has {listing(missing)}, so the PDF shows boxes."
+        warn(f"{cause} Install one, such as Noto Sans CJK.")
     return typst.compile(text.encode())
 
 
@@ -58,7 +57,8 @@ def _block(block: Block) -> Iterator[str]:
     match block:
         case Heading(text, level, anchor):
             yield "#pagebreak(weak: true)" if anchor else ""
-            yield f"#heading(level: {level + 1}, outlined: {str(bool(anchor)).lower()}, bookmarked: true, {literal(text)})"
+            outlined = "true" if anchor else "false"
+            yield f"#heading(level: {level + 1}, outlined: {outlined}, bookmarked: true, {literal(text)})"
         case Contents():
             yield "#outline(title: none, indent: 0pt)"
         case Paragraph(text, "why"):

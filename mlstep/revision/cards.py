@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -58,7 +58,7 @@ class Card:
 
 def _card(name: str, fields: dict[str, Any]) -> Card:
     asked = [Question(name, number, **question) for number, question in enumerate(fields["questions"], 1)]
-    return Card(name, **fields | {"questions": asked})
+    return replace(Card(name, **fields), questions=asked)
 
 
 @cache

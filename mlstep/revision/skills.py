@@ -82,7 +82,8 @@ def _rating(share: float) -> Rating:
 def _skill(store: Store, name: str, topic: str) -> Skill:
     offset = (store.clock().astimezone().utcoffset() or timedelta()).total_seconds()
     days = store.query(
-        "SELECT max(at), avg(earned), count(*) FROM answers WHERE skill = ? GROUP BY CAST((at + ?) / 86400 AS INTEGER) ORDER BY 1",
+        "SELECT max(at), avg(earned), count(*) FROM answers WHERE skill = ? "
+        "GROUP BY CAST((at + ?) / 86400 AS INTEGER) ORDER BY 1",
         (name, offset),
     )
     if not days:
@@ -104,7 +105,8 @@ def read_skills(store: Store, topics: Sequence[str] = ()) -> list[Skill]:
 def recurring_slips(store: Store) -> list[RecurringSlip]:
     """The slips made, those of the last fortnight first."""
     rows = store.query(
-        "SELECT skill, mistake, count(*), sum(at > ?) FROM answers WHERE mistake IS NOT NULL GROUP BY 1, 2 ORDER BY 4 DESC, 3 DESC, 1, 2",
+        "SELECT skill, mistake, count(*), sum(at > ?) FROM answers WHERE mistake IS NOT NULL "
+        "GROUP BY 1, 2 ORDER BY 4 DESC, 3 DESC, 1, 2",
         (store.clock().timestamp() - 14 * 86400,),
     )
     return [RecurringSlip(*row) for row in rows]

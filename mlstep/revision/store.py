@@ -68,7 +68,7 @@ def _is_empty(connection: sqlite3.Connection) -> bool:
 
 
 class Store:
-    """If the file cannot be used, `warn` is told why, and whether the file is at fault; the session goes on in memory."""
+    """If the file cannot be used, the session goes on in memory; `warn` is told why, and if the file is at fault."""
 
     def __init__(
         self, warn: Callable[[str, bool], None], path: Path | None = None, clock: Callable[[], datetime] = now

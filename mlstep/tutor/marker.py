@@ -51,9 +51,10 @@ class Marker:
     def assume(self, id_: str, value: Value) -> None:
         """Go on with the student's value for a step."""
         ours = self.solution.steps.get(id_)
-        if not (id_ in self.typed and equal(self.typed[id_], value)) and (
-            self.typed or not ours or not equal(ours.value, value)
-        ):
+        known = id_ in self.typed and equal(self.typed[id_], value)
+        # Once their path has left ours, even a value like ours has to be forced on it.
+        still_ours = not self.typed and ours is not None and equal(ours.value, value)
+        if not known and not still_ours:
             self.typed[id_] = value
             self._theirs.clear()
 
@@ -112,8 +113,8 @@ class Marker:
 
     def _rivals(self, step: Step) -> Iterator[Value]:
         """Other values that a coarse answer might be: an input typed back, or a slip's result."""
-        for value in step.used_inputs and map(step.input_values.get, step.used_inputs) if step.formula else ():
-            yield from flatten(value) if not shape(step.value) else [value]
+        for name in step.used_inputs if step.formula else ():
+            yield from [step.input_values[name]] if shape(step.value) else flatten(step.input_values[name])
         yield from (value for _, value in slip_values(step))
         for variant in self.variants.slips():
             if self.solution.slips[str(variant.slip)].formula is None and (
@@ -167,11 +168,9 @@ class Marker:
                 continue
             before = {used.id for used in ancestors(theirs.uses)}
             on_our_path = self.solution.steps.get(step.id) is step
-            after_error = bool(
-                self.errors & before
-                or (self.errors and not before & self.typed.keys())
-                or (self.errors and not on_our_path)
-            )
+            # A wrong choice changes which steps there are, without being among their inputs.
+            by_a_choice = not on_our_path or before.isdisjoint(self.typed)
+            after_error = bool(self.errors) and (by_a_choice or not before.isdisjoint(self.errors))
             if how == "coarse" or (how == "rounded" and self._is_ambiguous(theirs, answer, theirs.worked_value)):
                 return self._imprecise(step) if after_error else None
             if after_error:

@@ -72,9 +72,9 @@ class Quiz:
         waiting = [step for step in self.steps if step not in self.shown]
         filled = list(takewhile(self.is_mastered, waiting))
         self.shown.update(filled)
-        first, *rest = waiting[len(filled) :] or [None]
-        if first is None:
+        if len(filled) == len(waiting):
             return filled, []
+        first, *rest = waiting[len(filled) :]
 
         def joins(step: Step) -> bool:
             beside = step in self.rows.get(first, ()) and not self.is_mastered(step)

@@ -18,11 +18,12 @@ def _rounded(given: Any, rounding: Callable[[Num], Num]) -> Value:
 
 
 def rounded_early_values(step: Step) -> Iterator[Value]:
-    for places in CARRIES if step.formula else ():
+    if step.formula is None:
+        return
+    for places in CARRIES:
         for rounding in (numbers.round_to, numbers.carried):
             inputs = {name: _rounded(x, partial(rounding, places=places)) for name, x in step.used_inputs.items()}
-            if step.formula:
-                yield result_of(step.formula, inputs)
+            yield result_of(step.formula, inputs)
 
 
 def is_near(value: Value, right: Value) -> bool:

@@ -64,7 +64,9 @@ def slipped(fresh):
 
 def guessed(fresh, rng):
     marker = Marker(fresh.exercise, fresh.solution)
-    asked = [s for s in questions(fresh.solution) if all(is_number(x) and numbers.is_finite(x) for x in flatten(s.value))]
+    asked = [
+        s for s in questions(fresh.solution) if all(is_number(x) and numbers.is_finite(x) for x in flatten(s.value))
+    ]
     asked = [step for step in asked if any(x != 0 for x in flatten(step.value))]
     for step in rng.sample(asked, min(len(asked), 10)):
         guess = each_number(lambda x: numbers.multiply(x, Rational(rng.randint(900_000, 1_100_000), 10**6)), step.value)
@@ -92,7 +94,11 @@ def measure(solver, seeds):
                 for step, earns in honest(fresh):
                     tally("honest work earns the mark", earns, f"{where} {step.id}")
                 for step, name, mark in slipped(fresh):
-                    tally("an injected slip is named at its step", mark.mistake == name, f"{where} {step.id} {name}: {mark.verdict} {mark.mistake}")
+                    tally(
+                        "an injected slip is named at its step",
+                        mark.mistake == name,
+                        f"{where} {step.id} {name}: {mark.verdict} {mark.mistake}",
+                    )
                     tally("an injected slip earns the mark", mark.earns, f"{where} {step.id} {name}")
                 for step, earns in guessed(fresh, Random(where)):
                     tally("a random value within 10% earns the mark", earns, f"{where} {step.id}")
@@ -110,7 +116,8 @@ def main():
     for what, (sign, target) in TARGETS.items():
         share = hits[what] / tries[what]
         met &= share >= target if sign == ">=" else share <= target
-        print(f"| {what.capitalize()} | {share:.2%} | {tries[what]:,} | {'at least' if sign == '>=' else 'at most'} {target:.0%} |")
+        bound = "at least" if sign == ">=" else "at most"
+        print(f"| {what.capitalize()} | {share:.2%} | {tries[what]:,} | {bound} {target:.0%} |")
     return not met
 
 

@@ -34,9 +34,9 @@ def problem(solver, size):
     side = round(6 * size**0.5)
     stump = {"solver": "tree", "max_depth": 1}
     keys = {
-        **dict.fromkeys(("nb", "zeror", "tree", "knn", "lda"), {"data": three, "query": query}),
-        **dict.fromkeys(("scale", "distance", "pca"), {"points": points}),
-        **dict.fromkeys(("oner", "entropy"), {"data": table(size, labels=True)}),
+        **{name: {"data": three, "query": query} for name in ("nb", "zeror", "tree", "knn", "lda")},
+        **{name: {"points": points} for name in ("scale", "distance", "pca")},
+        **{name: {"data": table(size, labels=True)} for name in ("oner", "entropy")},
         "encode": {"points": points, "method": "equal-width", "bins": 3},
         "prob": {"data": table(size, labels=True), "find": ["P(y=a | p=v3)"]},
         "bayes": {"priors": {"a": 0.5}, "likelihoods": {c: {f"o{i}": f"1/{n}" for i in range(n)} for c in "ab"}},
@@ -47,7 +47,11 @@ def problem(solver, size):
         "softmax": {"data": three, "rate": 0.01, "epochs": 2},
         "glm": {"data": table(size, ()), "family": "gaussian", "rate": 0.0001, "epochs": 2},
         "perceptron": {"data": table(size), "positive": "a", "epochs": 3},
-        "backprop": {"data": table(size, ("0", "1")), "rate": 0.1, "layers": [{"weights": matrix(2, 4)}, {"weights": matrix(1, 2)}]},
+        "backprop": {
+            "data": table(size, ("0", "1")),
+            "rate": 0.1,
+            "layers": [{"weights": matrix(2, 4)}, {"weights": matrix(1, 2)}],
+        },
         "conv": {"input": matrix(side, side), "kernel": matrix(3, 3)},
         "pool": {"input": matrix(side, side), "size": 2},
         "layers": {"input": 8, "layers": [{"type": "dense", "units": 8}] * round(4 * size)},
@@ -69,14 +73,24 @@ def problem(solver, size):
         "dbscan": {"points": points, "eps": 1.2, "min_points": 4},
         "clustereval": {"points": points, "clusters": [row[-1] for row in three[1:]]},
         "anomaly": {"points": points, "method": "lof", "k": 3},
-        "selftrain": {"data": [row if i < 10 or i % 2 else [*row[:-1], None] for i, row in enumerate(three)], "learner": {"solver": "nb"}, "threshold": 0.9},
+        "selftrain": {
+            "data": [row if i < 10 or i % 2 else [*row[:-1], None] for i, row in enumerate(three)],
+            "learner": {"solver": "nb"},
+            "threshold": 0.9,
+        },
         "active": {"probabilities": [[p, round(1 - p, 2)] for p in scores]},
         "vote": {"predictions": [bits, guesses, guesses[::-1]], "actual": bits},
         "bagging": {"data": three, "query": query, "learner": stump, "models": 3, "seed": 1},
         "forest": {"data": three, "query": query, "learner": stump, "models": 3, "seed": 1},
         "adaboost": {"data": table(size), "positive": "a", "rounds": 3},
         "gboost": {"data": table(size, ()), "rounds": 2},
-        "stacking": {"data": three, "query": query, "learners": [{"solver": "nb"}, stump], "meta": {"solver": "nb", "smoothing": "laplace"}, "folds": 2},
+        "stacking": {
+            "data": three,
+            "query": query,
+            "learners": [{"solver": "nb"}, stump],
+            "meta": {"solver": "nb", "smoothing": "laplace"},
+            "folds": 2,
+        },
     }
     assert keys.keys() == catalogue.TOPIC_OF.keys()
     return {"solver": solver, **keys[solver]}

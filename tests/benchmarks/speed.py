@@ -38,11 +38,15 @@ def python(*words, runs=1):
     costs = []
     for _ in range(runs):
         started = time.perf_counter()
-        child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            [sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         assert child.returncode in (0, 1 if "why" in words else 0), words
-        costs.append(Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)))
+        costs.append(
+            Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+        )
     return min(costs)
 
 
@@ -104,12 +108,26 @@ def main():
         ("`mlstep nb`", nb, "a scikit-learn script", sklearn.seconds, 0.6, 150),
         ("`mlstep nb`", nb, "importing its libraries", python("-c", LIBRARIES, runs=7).seconds, 1.25, 150),
         ("`--help`", mlstep("--help", runs=5), "a scikit-learn script", sklearn.seconds, 0.25, 150),
-        (f"Slowest bundled problem, `{slowest}`", Cost(each[slowest].seconds, max(c.megabytes for c in each.values())), "", nb.seconds, 1.5, 200),
+        (
+            f"Slowest bundled problem, `{slowest}`",
+            Cost(each[slowest].seconds, max(c.megabytes for c in each.values())),
+            "",
+            nb.seconds,
+            1.5,
+            200,
+        ),
         ("`svm` on 50 points", mlstep("solve", "svm.yaml", runs=3), "", nb.seconds, 4, 200),
         ("`hclust` on 60 points", mlstep("solve", "hclust.yaml", runs=3), "", nb.seconds, 6, 200),
         ("Marking an answer (mean; half of the numbers wrong)", Cost(marking, 0), "", nb.seconds, 0.1, 200),
         (f"Slowest fruitless `why`, `{max(whys, key=whys.get)}`", max(whys.values()), "", nb.seconds, 4, 200),
-        ("Exporting all bundled problems to Markdown", mlstep("export", *each, "-o", "all.md"), "solving each in its own process", sum(c.seconds for c in each.values()), 0.2, 400),
+        (
+            "Exporting all bundled problems to Markdown",
+            mlstep("export", *each, "-o", "all.md"),
+            "solving each in its own process",
+            sum(c.seconds for c in each.values()),
+            0.2,
+            400,
+        ),
         ("`progress` with 100,000 answers", mlstep("progress", runs=3), "", nb.seconds, 1.5, 200),
         ("`explain`", mlstep("explain", "overfitting", runs=5), "", nb.seconds, 0.6, 200),
     ]
@@ -118,14 +136,24 @@ def main():
     for what, cost, against, base, most, memory in rows:
         within = cost.seconds / base <= most and cost.megabytes < memory
         met &= within
-        print(f"| {what} | {against or '`mlstep nb`'} | {cost.seconds / base:.2f}{' MISSED' * (not within)} | {most} | {cost.seconds:.2f} | {round(cost.megabytes) or ''} |")
+        ratio = f"{cost.seconds / base:.2f}{' MISSED' * (not within)}"
+        measured = f"{cost.seconds:.2f} | {round(cost.megabytes) or ''}"
+        print(f"| {what} | {against or '`mlstep nb`'} | {ratio} | {most} | {measured} |")
     print("\n| Solver | Values | Time | MB | Values at 10× | Time at 10× | MB at 10× |\n|---|--:|--:|--:|--:|--:|--:|")
     for solver in dict.fromkeys(name.partition("-")[0] for name in facts["steps"]):
-        (few, small), (many, large) = ((facts["steps"][f"{solver}-{size}"], mlstep("solve", f"{solver}-{size}.yaml")) for size in (1, 10))
+        (few, small), (many, large) = (
+            (facts["steps"][f"{solver}-{size}"], mlstep("solve", f"{solver}-{size}.yaml")) for size in (1, 10)
+        )
         # Half of a start-up is allowed for noise, and for reading a longer file.
-        within = large.seconds <= small.seconds * many / few + nb.seconds / 2 and large.megabytes <= small.megabytes * many / few + 5
+        within = (
+            large.seconds <= small.seconds * many / few + nb.seconds / 2
+            and large.megabytes <= small.megabytes * many / few + 5
+        )
         met &= within
-        cells = [f"{count:,} | {cost.seconds / nb.seconds:.1f} | {cost.megabytes:.0f}" for count, cost in ((few, small), (many, large))]
+        cells = [
+            f"{count:,} | {cost.seconds / nb.seconds:.1f} | {cost.megabytes:.0f}"
+            for count, cost in ((few, small), (many, large))
+        ]
         print(f"| {solver}{' MISSED' * (not within)} | {' | '.join(cells)} |")
     return not met
 

@@ -85,8 +85,9 @@ def dense_layer(
         bias, weights = tuple(row[0] for row in weights), tuple(row[1:] for row in weights)
     if len(weights[0]) != inputs:
         units = len(bias) if bias else None
-        wanted = (units, inputs) if weight_rows == "to" else (inputs, units)
-        shaped(keys.weights, *wanted, (*at, "weights"), f"each unit has a weight for each of its {inputs} inputs")
+        rows, columns = (units, inputs) if weight_rows == "to" else (inputs, units)
+        why = f"each unit has a weight for each of its {inputs} inputs"
+        shaped(keys.weights, rows, columns, (*at, "weights"), why)
     if bias is not None and len(bias) not in (1, len(weights)):
         cause = f"'bias' has {len(bias)} entries, but the weights are for {len(weights)} units."
         raise ProblemError(cause, "Give one bias for each unit.", (*at, "bias"))

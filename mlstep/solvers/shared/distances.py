@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mlstep.engine import Rule, Sheet, Slip, Step, compare, value_of
+from mlstep.engine import Rule, Sheet, Slip, Step, value_of
 from mlstep.problem import Dataset, Keys, ProblemError, Row, key, one_of, setting
 from mlstep.problem.types import Named, Names, Positive
 
@@ -130,14 +130,10 @@ class Space:
         return number
 
     def distance(self, sheet: Sheet, naming: Rule, x: Point, y: Point, /, **at: Any) -> Step:
-        """The distance, recorded under the id, symbol and title of `naming`. It is undefined if no feature is shared."""
+        """The distance, under the id, symbol and title of `naming`. It is undefined if no feature is shared."""
         xs, ys = shared_features(x, y)
         metric = self.keys.metric
         if not xs:
             return sheet.step(naming.but(formula="undefined", idea="The two rows share no feature."), **at)
-        extra = {"p": self.keys.p} if metric == "minkowski" else {}
+        extra: dict[str, Any] = {"p": self.keys.p} if metric == "minkowski" else {}
         return sheet.step(naming.but(**METRICS[metric]), x=xs, y=ys, n=len(xs), **extra, **at)
-
-
-def same_point(x: Point, y: Point) -> bool:
-    return all(compare(a, b) == 0 for a, b in zip(x, y, strict=True))

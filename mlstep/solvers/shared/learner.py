@@ -122,7 +122,8 @@ def predict_queries(sheet: Sheet, model: Model, data: Dataset, why: str, regress
     scored = [(query, p) for query, p in zip(data.queries, predictions, strict=True) if query.has(data.target)]
     if scored:
         with sheet.section("Scoring the queries", "Where a query gives its true value, the prediction can be checked."):
-            sheet.answer(score(sheet.within("queries"), data, *zip(*scored, strict=True), regress=regress))
+            rows, predicted = zip(*scored, strict=True)
+            sheet.answer(score(sheet.within("queries"), data, rows, predicted, regress=regress))
     return predictions
 
 

@@ -14,8 +14,8 @@ def is_drawable(data: Dataset) -> bool:
 
 
 def in_plane(point: Any) -> tuple[float, float]:
-    x, y, *_ = (*floats(point), 0.0)
-    return x, y
+    x, *rest = floats(point)
+    return x, rest[0] if rest else 0.0
 
 
 def row_points(data: Dataset, label: str, rows: Sequence[Row], special: bool = False) -> Points:

@@ -47,7 +47,8 @@ class Inputs:
 
     def check(self, weights: Sequence[Any], at: str | KeyPath = "weights") -> tuple[Any, ...]:
         if len(weights) != len(self.names):
-            cause = f"There {'is' if len(weights) == 1 else 'are'} {counted(len(weights), 'weight')}, but {len(self.names)} are needed."
+            found = f"{'is' if len(weights) == 1 else 'are'} {counted(len(weights), 'weight')}"
+            cause = f"There {found}, but {len(self.names)} are needed."
             cure = f"Give one for each of {listing(self.names)}."
             no_bias = " If there is no bias, add 'bias_input: none'." * (len(weights) == len(self.features))
             raise ProblemError(cause, cure + no_bias, at)
