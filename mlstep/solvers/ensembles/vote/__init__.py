@@ -1,22 +1,7 @@
 """Voting and averaging: from the models' predictions, or from the error rates of independent models."""
 
-from mlstep.engine import Sheet
-from mlstep.problem import ProblemError
-from mlstep.solvers.ensembles.vote.ballots import combine_predictions
+from mlstep.solvers.ensembles.vote.forms import solve
 from mlstep.solvers.ensembles.vote.fresh import propose, suits
-from mlstep.solvers.ensembles.vote.independent import majority_error
 from mlstep.solvers.ensembles.vote.keys import Problem
 
 __all__ = ["Problem", "propose", "solve", "suits"]
-
-
-def solve(sheet: Sheet, problem: Problem) -> None:
-    if problem.was_given("predictions") and problem.was_given("errors"):
-        raise ProblemError("Both 'predictions' and 'errors' are given.", "Keep one of them.", "errors")
-    if problem.predictions:
-        combine_predictions(sheet, problem, problem.predictions)
-    elif problem.errors:
-        majority_error(sheet, problem, problem.errors)
-    else:
-        cure = "Give 'predictions', a row for each model, or 'errors', an error rate for each."
-        raise ProblemError("There are no models to combine.", cure, "predictions")
