@@ -37,3 +37,15 @@ def test_a_committee_that_always_agrees_gives_a_tie():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "active"} | keys).cause
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"probabilities": {"P": [0.9, 0.1], "Q": [0.6, 0.4]}},
+        {"votes": {"P": ["a", "a"], "Q": ["a", "b"]}},
+        {"committee": {"P": [[0.6, 0.4], [0.7, 0.3]], "Q": [[0.9, 0.1], [0.2, 0.8]]}},
+    ],
+)
+def test_instances_may_be_named_in_a_mapping(keys):
+    assert {step.value for step in worked({"solver": "active", **keys}).answers} == {"Q"}

@@ -58,3 +58,20 @@ def test_listed_samples_cannot_follow_the_folds():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "bagging", "data": DATA, **keys}).cause
+
+
+def test_a_flat_list_is_one_sample():
+    steps = worked({"solver": "bagging", "data": DATA, "samples": [1, 1, 2, 4, 4, 6]}).steps
+    assert steps["left_out[1]"].value == ("3", "5")
+    assert "left_out[2]" not in steps
+
+
+def test_a_sample_copied_short_is_pointed_out():
+    samples = [[1, 1, 2, 4, 4, 6], [1, 3, 3, 5, 6]]
+    assert "6 and 5 rows" in worked({"solver": "bagging", "data": DATA, "samples": samples}).warnings[0]
+
+
+def test_a_quantity_taken_for_classes_is_pointed_out():
+    data = DATA | {"y": [2, 5, 9, 11, 20, 21]}
+    assert "task: regress" in worked({"solver": "bagging", "data": data}).warnings[0]
+    assert not worked({"solver": "bagging", "data": data, "learner": {"solver": "tree", "task": "regress"}}).warnings

@@ -53,3 +53,9 @@ def test_a_query_with_no_branch_takes_the_output_of_the_node():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "gboost", **keys}).cause
+
+
+def test_naming_a_positive_class_means_log_loss():
+    solution = worked({"solver": "gboost", "data": {"x": [1, 2, 3], "y": [0, 1, 1]}, "positive": 1})
+    assert float(solution.steps["start"].value) == pytest.approx(np.log(2))
+    assert not solution.warnings

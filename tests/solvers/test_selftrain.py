@@ -1,4 +1,7 @@
+from math import exp
+
 import pytest
+from sympy import Rational
 
 from mlstep.engine import UNDEFINED
 from tests.helpers import refusal, worked
@@ -58,3 +61,28 @@ def test_a_row_whose_scores_are_all_zero_is_never_added():
 )
 def test_bad_input(change, words):
     assert words in refusal(LINE | change).cause
+
+
+GAP = {"x": [1, 2, 8, 9, 4, 7], "y": ["no", "no", "yes", "yes", None, None]}
+
+
+@pytest.mark.parametrize("solver", ["bagging", "forest"])
+def test_a_bag_is_as_sure_as_its_share_of_the_vote(solver):
+    # The cuts are at 4.5, 5.5 and 1.5: x = 4 gets no, no, yes, and x = 7 gets yes three times.
+    data = {"x": [1, 2, 8, 9, 2, 4, 7], "y": ["no", "yes", "yes", "yes", "no", None, None]}
+    learner = {"solver": solver, "samples": [[1, 3], [5, 4], [1, 2]]}
+    steps = worked({"solver": "selftrain", "data": data, "learner": learner, "threshold": 0.9}).steps
+    assert (steps["label[1,6]"].value, steps["confidence[1,6]"].value) == ("no", Rational(2, 3))
+    assert steps["added[1]"].value == ("7",)
+
+
+def test_gradient_boosting_is_as_sure_as_its_probability():
+    # F starts at 0, and the leaves are -1 / (2 * 1/4) = -2 and 2.
+    steps = worked({"solver": "selftrain", "data": GAP, "learner": "gboost", "threshold": 0.8}).steps
+    assert [steps[f"label[1,{row}]"].value for row in (5, 6)] == ["no", "yes"]
+    assert [float(steps[f"confidence[1,{row}]"].value) for row in (5, 6)] == pytest.approx([1 / (1 + exp(-2))] * 2)
+
+
+def test_a_round_past_the_limit_is_refused_before_it_is_worked():
+    data = {"x": list(range(600)), "y": ["no", "yes"] * 150 + [None] * 300}
+    assert "would hold about" in refusal({"solver": "selftrain", "data": data, "learner": "knn", "threshold": 1}).cause

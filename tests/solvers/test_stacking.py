@@ -1,6 +1,7 @@
 import pytest
 
 from mlstep.engine import UNDEFINED
+from mlstep.tutor.questions import questions
 from tests.helpers import refusal, worked
 
 X = [1, 3, 4, 8, 10, 15]
@@ -55,3 +56,15 @@ def test_a_query_may_share_its_name_with_a_validation_row():
 )
 def test_bad_input(keys, words):
     assert words in refusal(BASE | keys).cause
+
+
+@pytest.mark.parametrize("name", ["stacking/validation", "stacking/out-of-fold"])
+def test_the_final_prediction_is_asked_once(name):
+    asked = [step.id for step in questions(worked(name)) if step.rule.name == "prediction"]
+    assert asked == ["prediction[query]"]
+
+
+def test_a_meta_learner_that_needs_numbers_is_blamed_and_not_the_table():
+    error = refusal(BASE | {"meta": "knn"})
+    assert error.at[0] == "meta"
+    assert "hamming" in error.cure

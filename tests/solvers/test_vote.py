@@ -52,3 +52,7 @@ def test_decimals_are_averaged():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "vote", **keys}).cause
+
+
+def test_n_given_for_the_number_of_models_is_pointed_out():
+    assert "models: 25" in worked({"solver": "vote", "errors": 0.35, "n": 25}).warnings[0]

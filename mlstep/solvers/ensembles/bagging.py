@@ -5,14 +5,23 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, Worked, make_table
 from mlstep.errors import counted, listing
 from mlstep.problem import ColumnTypes, Dataset, ProblemError, Row, key, read_data, setting
-from mlstep.problem.types import Count, Labels, Many, Whole, same_length
+from mlstep.problem.types import Count, Labels, Many, Whole, as_list, same_length
 from mlstep.solvers.classifiers.tree import DecisionTree
-from mlstep.solvers.ensembles.combining import Outcome, average, elect, error_of, gives_numbers, measure
+from mlstep.solvers.ensembles.combining import (
+    CONFIDENCE,
+    Outcome,
+    average,
+    brought_out,
+    elect,
+    error_of,
+    gives_numbers,
+    measure,
+)
 from mlstep.solvers.ensembles.trees import first_split, steps_of_a_tree
 from mlstep.solvers.shared import learner as learners
 from mlstep.solvers.shared.learner import Learner, LearnerProblem, Model, predict_queries
@@ -26,9 +35,18 @@ MOST_NODES_DRAWN = 15
 Train = Callable[[Sheet, int, Dataset], Model]
 
 
+def _flat_as_one_sample(given: Any) -> Any:
+    names = as_list(given)
+    flat = isinstance(names, list) and names and all(isinstance(x, str) and as_list(x) == [x] for x in names)
+    return [names] if flat else given
+
+
+Samples = Annotated[Many[Labels], BeforeValidator(_flat_as_one_sample)]
+
+
 class Problem(LearnerProblem):
     learner: Annotated[Learner, Field(validate_default=True)] = key("tree", "The learner: {solver: tree, max_depth: 1}")
-    samples: Many[Labels] | None = key(None, "For each model, the names of its rows, with their repeats.")
+    samples: Samples | None = key(None, "For each model, the names of its rows, with their repeats.")
     models: Count | None = key(None, f"Without samples: how many to draw ({MODELS} by default).")
     seed: Whole = setting(0, "Fixes whatever is drawn at random.")
 
@@ -96,8 +114,13 @@ class Bag:
         for name, member in self.members.items():
             with sheet.nested(f"model[{name}]", f"Model {name} on {query.name}") as inner:
                 said = member.model.predict(inner, query)
-            ballots[name] = at.found(BALLOT, said, model=name, because="" if said.candidates else said.because)
+            ballots[name] = brought_out(at, BALLOT, said, model=name)
         return self.combine(at, ballots)
+
+    def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
+        if prediction.value not in (votes := prediction.candidates):
+            return prediction
+        return sheet.step(CONFIDENCE, query=query.name, vote=votes[prediction.value], votes=votes.values())
 
 
 def listed_sample(data: Dataset, names: Sequence[str], i: int) -> list[Row]:
@@ -116,7 +139,10 @@ def bootstrap(sheet: Sheet, problem: Problem, data: Dataset, default: int = MODE
     sheet.foresee(models * (each + len(data.rows)), "samples" if problem.samples else "models", "Use fewer models.")
     if problem.samples:
         same_length("samples", problem.samples, "models", problem.models or models)
-        return [listed_sample(data, names, i) for i, names in enumerate(problem.samples)]
+        samples = [listed_sample(data, names, i) for i, names in enumerate(problem.samples)]
+        if len(sizes := dict.fromkeys(map(len, samples))) > 1:
+            sheet.warn(f"The samples have {listing(map(str, sizes))} rows. They are usually all one size; check them.")
+        return samples
     # Only `random()` is promised to give the same numbers in every version of Python.
     rng, n = Random(problem.seed), len(data.rows)
     return [[data.rows[i] for i in sorted(int(rng.random() * n) for _ in range(n))] for _ in range(models)]
@@ -124,6 +150,9 @@ def bootstrap(sheet: Sheet, problem: Problem, data: Dataset, default: int = MODE
 
 def fill_bag(sheet: Sheet, problem: Problem, data: Dataset, samples: Sequence[Sequence[Row]], train: Train) -> Bag:
     regress, members = problem.regresses(data), {}
+    if not regress and data.holds_numbers(data.target) and 2 * len(data.classes) > max(len(data.rows), 6):
+        cure = "To predict a number, give the learner 'task: regress'."
+        sheet.warn(f"Each of the {len(data.classes)} values of '{data.target}' is taken for a class. {cure}")
     # A quiz shows only the statement, so drawn samples must be there too.
     short = len(data.rows) <= MOST_ROWS_LISTED
     lines = [[str(i), ", ".join(row.name for row in rows)] for i, rows in enumerate(samples, 1)]

@@ -39,6 +39,13 @@ WEIGHTED_MEAN = PREDICTION.but(
         Slip("weights-not-normalised", "sum(w * h)", "You stopped at the weighted sum. Divide by the total weight."),
     ],
 )
+CONFIDENCE = Rule(
+    "confidence[{query}]",
+    "confidence({query})",
+    "vote / sum(votes)",
+    "Confidence in the prediction for {query}",
+    idea="It is the predicted class's share of the vote, or its probability.",
+)
 WRONG = Rule("wrong", "wrong", None, "Predictions that are wrong", minor=True)
 ERROR_RATE = Rule(
     "error",
@@ -49,6 +56,11 @@ ERROR_RATE = Rule(
     slips=[Slip("accuracy-for-error", "(n - wrong) / n", "That is the accuracy. Count the wrong predictions.")],
     share=True,
 )
+
+
+def brought_out(sheet: Sheet, rule: Rule, said: Step, **at: Any) -> Step:
+    """A nested model's prediction. A bare "largest" would mean nothing away from its candidates."""
+    return sheet.found(rule, said, because="" if said.candidates else said.because, **at)
 
 
 def elect(

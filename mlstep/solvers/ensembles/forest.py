@@ -119,6 +119,8 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> bagging.Bag:
     else:
         offers = drawn_offers(sheet, problem, data, len(samples))
 
+    stated = problem.draws or len(data.rows) <= bagging.MOST_ROWS_LISTED
+
     def train(sheet: Sheet, i: int, sample: Dataset) -> Model:
         offer = offers[i - 1]
         try:
@@ -129,12 +131,12 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> bagging.Bag:
         pass_conventions_out(inner)
         for node in offer.unused():
             sheet.warn(f"Tree {i} has no node '{node}' to split, so that draw changes nothing.")
-        if offer.made:
+        if offer.made and not stated:
             sheet.note(f"The root is offered {listing(offer.made['root'].value)}.")
         return grown
 
     bag = bagging.fill_bag(sheet, problem, data, samples, train)
-    if problem.draws or len(data.rows) <= bagging.MOST_ROWS_LISTED:
+    if stated:
         sheet.given("draws", make_table(["tree", "at", "is offered"], [line for o in offers for line in o.lines()]))
     return bag
 

@@ -6,15 +6,18 @@ from random import Random
 from typing import Any, Literal
 
 from mlstep.engine import HALF, INFINITY, UNDEFINED, Rule, Sheet, Slip, Step, Worked, compare
-from mlstep.errors import counted
+from mlstep.errors import counted, listing
 from mlstep.problem import Dataset, ProblemError, Row, read_data, setting
 from mlstep.problem.types import Count, Label, Positive
 from mlstep.solvers.classifiers import tree
+from mlstep.solvers.ensembles.combining import CONFIDENCE
 from mlstep.solvers.ensembles.trees import first_split, steps_of_a_tree
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, table_text
 from mlstep.solvers.shared.two_classes import two_classes
+
+_MOST_LEAVES_NAMED = 6
 
 
 class Problem(LearnerProblem):
@@ -28,7 +31,7 @@ class Problem(LearnerProblem):
         numbers = data.holds_numbers(data.target)
         if self.loss == "squared" and not numbers:
             raise ProblemError(f"Squared loss needs numbers, but '{data.target}' has labels.", "Use log.", "loss")
-        return numbers and self.loss != "log"
+        return numbers and (self.loss == "squared" if self.loss else not self.was_given("positive"))
 
 
 MEAN = Rule("start", "F_0", "sum(y) / n", "Starting prediction", idea="The best constant guess is the mean target.")
@@ -195,6 +198,8 @@ class Boosted:
         ends = [grown.path(query)[-1] for grown in self.trees]
         if any(end.children for end in ends):
             sheet.note("Where no branch fits the query, a tree gives the output of all that node's rows.")
+        if 0 < len(ends) <= _MOST_LEAVES_NAMED:
+            sheet.note(f"It ends in {listing(f'{end.name} of tree {t}' for t, end in enumerate(ends, 1))}.")
         inputs: dict[str, Any] = {"F_0": self.start, "eta": self.problem.rate, "gamma": [end.value for end in ends]}
         if not self.labels:
             return at.step(TOTAL, **inputs)
@@ -202,6 +207,12 @@ class Boosted:
         side = compare(p, HALF)
         because = ("p is below 1/2", "p of exactly 1/2 counts as positive", "p is above 1/2")[side + 1]
         return at.found(LABEL, self.labels[side < 0], uses=p, because=because)
+
+    def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
+        if not self.labels:
+            return prediction
+        rule = CONFIDENCE.but(formula="p" if prediction.value == self.labels[0] else "1 - p")
+        return sheet.step(rule, query=query.name, p=prediction.uses[0], uses=prediction)
 
 
 def log_odds(sheet: Sheet, y: Sequence[int]) -> Step:

@@ -11,7 +11,7 @@ from mlstep.engine.solution import Statement
 from mlstep.errors import listing
 from mlstep.problem import Dataset, ProblemError, Row, key, read_data
 from mlstep.problem.types import Many, Names
-from mlstep.solvers.ensembles.combining import gives_numbers
+from mlstep.solvers.ensembles.combining import brought_out, gives_numbers
 from mlstep.solvers.shared import learner as learners
 from mlstep.solvers.shared.folds import Folds, cut_folds, other_rows
 from mlstep.solvers.shared.learner import PREDICTION, Learner, LearnerProblem, Model, predict_queries
@@ -136,10 +136,20 @@ def fit_meta(sheet: Sheet, problem: Problem, table: Dataset) -> Model:
     try:
         return learners.fit(own, problem.meta, table, "meta")
     except ProblemError as error:
-        if error.at != ("meta",) or all(table.holds_numbers(name) for name in table.features):
+        if error.at != ("meta",) or all(map(table.holds_numbers, table.features)):
             raise
-        cause = f"The meta table holds labels, which '{problem.meta.solver}' cannot use."
-        raise ProblemError(cause, "Use nb or tree, or write the classes as 0 and 1.", "meta") from None
+        cause = f"The meta table holds labels, which this '{problem.meta.solver}' cannot use."
+        cure = "Use nb, tree or {solver: knn, metric: hamming}, or write the classes as 0 and 1."
+        raise ProblemError(cause, cure, "meta") from None
+
+
+def restated(sheet: Sheet, verdict: Step) -> Step:
+    """The meta-learner's last line as the stack's own, which takes its place so that it is shown and asked once."""
+    rule = verdict.rule.named_like(STACKED)
+    verdict.rule = verdict.rule.but(minor=True)
+    if verdict.formula is None:
+        return sheet.found(rule.but(idea=STACKED.idea), verdict, because=verdict.because)
+    return sheet.step(rule, **verdict.inputs)
 
 
 @dataclass(frozen=True)
@@ -149,14 +159,14 @@ class Stack:
 
     def predict(self, sheet: Sheet, query: Row) -> Step:
         at = sheet.at(query=query.name)
-        said = {name: at.found(BASE, p, learner=name) for name, p in self.base.predict(sheet, query).items()}
+        said = {name: brought_out(at, BASE, p, learner=name) for name, p in self.base.predict(sheet, query).items()}
         if self.meta is None or any(step.value is UNDEFINED for step in said.values()):
             return at.found(STACKED, UNDEFINED, uses=said.values(), because="a base learner has no prediction")
-        verdict = self.meta.predict(sheet.within("meta"), Row(query.name, said, query.place))
+        with learners.blaming("meta"):
+            verdict = self.meta.predict(sheet.within("meta"), Row(query.name, said, query.place))
         if verdict.value is UNDEFINED:
             sheet.note("The meta-learner has no single answer. More rows, or learners that differ more, may give one.")
-        # The meta-learner's last line has just shown it.
-        return at.found(STACKED.but(minor=True), verdict, because="the meta-learner's")
+        return restated(at, verdict)
 
 
 def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Stack:
@@ -185,9 +195,8 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Stack:
             else f"Train {problem.meta.solver} on the meta table, with {listing(table.features)} as its features."
         )
         meta = None if gaps else fit_meta(sheet, problem, table)
-        if by_folds and not sheet.slipped(NOT_REFITTED):
-            sheet.note("The base learners are now trained again, on all the rows, to serve queries.")
-            base = fit_base(sheet, problem, data)
+    if by_folds and not sheet.slipped(NOT_REFITTED):
+        base = fit_base(sheet, problem, data)
     return Stack(base, meta)
 
 
@@ -205,7 +214,9 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     lines = zip(column_names(problem, data), map(own_keys, problem.learners), strict=True)
     sheet.given("learners", make_table(["base learner", "with"], lines))
     model = fit(sheet, problem, data)
-    predict_queries(sheet, model, data, "The base learners predict, and the meta-learner combines them.", regress)
+    refitted = ", trained again on all the rows," if problem.validation is None else ""
+    why = f"The base learners{refitted} predict, and the meta-learner combines them."
+    predict_queries(sheet, model, data, why, regress)
 
 
 def around_an_outlier(rng: Random, a: str, b: str) -> tuple[list[list[Any]], int]:
@@ -236,6 +247,7 @@ def propose(rng: Random, level: Level) -> dict[str, Any]:
 
 
 def suits(solution: Worked, level: Level) -> bool:
-    """The meta-learner has something to learn from: some learner predicts both classes."""
+    """Some learner predicts both classes, so the meta-learner has something to learn from; and it is not torn."""
     entries = [step for step in solution.steps.values() if step.rule is HELD_OUT]
-    return len({(step.subscripts["learner"], step.value) for step in entries}) > 2
+    varied = len({(step.subscripts["learner"], step.value) for step in entries}) > 2
+    return varied and not solution.steps["meta/prediction[query]"].tied

@@ -1,8 +1,10 @@
 """Active learning: ask for the label of the instance that the model is least sure of."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import WrapValidator
 
 from mlstep.engine import Rule, Sheet, Slip, Step, Worked, by_value, make_table, mark
 from mlstep.engine.sheet import Best
@@ -12,13 +14,23 @@ from mlstep.problem.types import Label, LogBase, Many, Names, Probability, Rows,
 from mlstep.solvers.shared.impurity import impurity_of_shares
 from mlstep.solvers.shared.stories import Level, by_level, row_names
 
+T = TypeVar("T")
+Votes = Mapping[str, Sequence[Any]]  # by instance: a label or a step for each model
 MOST_CLASSES = 50
 
 
+def _perhaps_named(given: Any, check: Callable[[Any], Any]) -> Any:
+    return dict(zip(given, check(list(given.values())), strict=True)) if isinstance(given, dict) else check(given)
+
+
+# A list with an entry for each instance, or a mapping of their names to those.
+ByInstance = Annotated[T, WrapValidator(_perhaps_named)]
+
+
 class Problem(BaseProblem):
-    probabilities: Rows[Probability] | None = key(None, "A row for each instance, a column for each class.")
-    committee: Many[Rows[Probability]] | None = key(None, "For each instance, a row of probabilities for each model.")
-    votes: Rows[Label] | None = key(None, "For each instance, the label that each model predicts.")
+    probabilities: ByInstance[Rows[Probability]] | None = key(None, "A row for each instance, a column for each class.")
+    committee: ByInstance[Many[Rows[Probability]]] | None = key(None, "For each instance, each model's probabilities.")
+    votes: ByInstance[Rows[Label]] | None = key(None, "For each instance, the label that each model predicts.")
     names: Names | None = key(None, "Names for the instances.")
     classes: Names | None = key(None, "Names for the classes.")
     strategy: Literal["all", "least-confident", "margin", "entropy", "committee"] = setting(
@@ -85,15 +97,18 @@ HEADINGS = {
 }
 
 
-def instance_names(problem: Problem, count: int) -> Sequence[str]:
-    if problem.names:
-        same_length("names", problem.names, "instances", count)
-    return problem.names or [str(i) for i in range(1, count + 1)]
+def by_name(problem: Problem, given: Any) -> dict[str, Any]:
+    if isinstance(given, dict):
+        return given
+    names = problem.names or [str(i) for i in range(1, len(given) + 1)]
+    same_length("names", names, "instances", len(given))
+    return dict(zip(names, given, strict=True))
 
 
 def class_names(problem: Problem, count: int, at: str) -> Sequence[str]:
     if count < 2:
-        cure = "Give each row a probability for every class, as in [[0.7, 0.3], [0.4, 0.6]]."
+        rows = "[[0.7, 0.3], [0.4, 0.6]]"
+        cure = f"Give each row a probability for every class, as in {f'[{rows}, ...]' if at == 'committee' else rows}."
         raise ProblemError(f"A row of '{at}' has only one probability.", cure, at)
     if problem.classes:
         same_length("classes", problem.classes, "probabilities in a row", count)
@@ -128,10 +143,10 @@ def score(sheet: Sheet, problem: Problem, strategy: str, p: Sequence[Any]) -> St
     return sheet.step(MARGIN, p_first=ranked[0], p_second=ranked[1], p_last=ranked[-1])
 
 
-def by_uncertainty(sheet: Sheet, problem: Problem, rows: Sequence[Sequence[Any]], strategies: Sequence[str]) -> None:
+def by_uncertainty(sheet: Sheet, problem: Problem, instances: Mapping[str, Any], strategies: Sequence[str]) -> None:
+    rows = list(instances.values())
     sheet.foresee(len(rows) * len(strategies), "probabilities", "Use fewer instances.", len(rows) * len(rows[0]))
     classes = class_names(problem, len(rows[0]), "probabilities")
-    instances = dict(zip(instance_names(problem, len(rows)), rows, strict=True))
     for i, (name, p) in enumerate(instances.items()):
         sums_to_one(p, f"The probabilities of instance {name}", ("probabilities", i))
     header = ["instance", *headed(problem, classes)]
@@ -144,11 +159,11 @@ def by_uncertainty(sheet: Sheet, problem: Problem, rows: Sequence[Sequence[Any]]
             sheet.table(["instance", scores[chosen.value].symbol.partition("(")[0]], lines, legend="the least sure")
 
 
-def cast_votes(sheet: Sheet, problem: Problem, committee: Any) -> tuple[dict[str, list[Any]], Sequence[str]]:
+def cast_votes(sheet: Sheet, problem: Problem, instances: Mapping[str, Any]) -> tuple[Votes, Sequence[str]]:
+    committee = list(instances.values())
     models, width = len(committee[0]), len(committee[0][0])
     sheet.foresee(len(committee) * (models + width), "committee", "Use fewer instances or models.")
     classes = class_names(problem, width, "committee")
-    instances = dict(zip(instance_names(problem, len(committee)), committee, strict=True))
     for i, (name, rows) in enumerate(instances.items()):
         at: KeyPath = ("committee", i)
         if (len(rows), len(rows[0])) != (models, width):
@@ -170,7 +185,8 @@ def cast_votes(sheet: Sheet, problem: Problem, committee: Any) -> tuple[dict[str
     return votes, classes
 
 
-def read_votes(sheet: Sheet, problem: Problem, rows: Any) -> tuple[dict[str, list[Any]], Sequence[str]]:
+def read_votes(sheet: Sheet, problem: Problem, instances: Mapping[str, Any]) -> tuple[Votes, Sequence[str]]:
+    rows = list(instances.values())
     classes, spelt = list(problem.classes or ()), {}
     for typed in dict.fromkeys(label for row in rows for label in row):
         if not problem.classes and spelt_as(typed, classes) is None:
@@ -182,18 +198,17 @@ def read_votes(sheet: Sheet, problem: Problem, rows: Any) -> tuple[dict[str, lis
         cure = "Give each instance a row with every model's label, as in [[a, a, b], [b, b, b]]."
         raise ProblemError("Each instance has only one vote, so nothing can disagree.", cure, "votes")
     sheet.foresee(len(rows) * (len(classes) + 1), "votes", "Use fewer instances.")
-    names = instance_names(problem, len(rows))
-    votes = {name: [spelt[typed] for typed in row] for name, row in zip(names, rows, strict=True)}
+    votes = {name: [spelt[typed] for typed in row] for name, row in instances.items()}
     sheet.given("votes", make_table(*ballot(votes)))
     return votes, classes
 
 
-def ballot(votes: Mapping[str, Sequence[Any]]) -> tuple[list[str], list[list[Any]]]:
+def ballot(votes: Votes) -> tuple[list[str], list[list[Any]]]:
     models = range(1, len(next(iter(votes.values()))) + 1)
     return ["instance", *(f"model {j}" for j in models)], [[name, *row] for name, row in votes.items()]
 
 
-def by_committee(sheet: Sheet, problem: Problem, votes: Mapping[str, Sequence[Any]], classes: Sequence[str]) -> None:
+def by_committee(sheet: Sheet, problem: Problem, votes: Votes, classes: Sequence[str]) -> None:
     with sheet.section(*HEADINGS["committee"]):
         shares, scores = {}, {}
         for name, row in votes.items():
@@ -226,10 +241,10 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     sheet.question("Which instance should be sent to be labelled?")
     sheet.given("names")
     if (single := [name for name in strategies if name != "committee"]) and problem.probabilities:
-        by_uncertainty(sheet, problem, problem.probabilities, single)
+        by_uncertainty(sheet, problem, by_name(problem, problem.probabilities), single)
     if "committee" in strategies:
         read, given = (cast_votes, problem.committee) if problem.committee else (read_votes, problem.votes)
-        by_committee(sheet, problem, *read(sheet, problem, given))
+        by_committee(sheet, problem, *read(sheet, problem, by_name(problem, given)))
 
 
 STORIES = (

@@ -11,7 +11,7 @@ from mlstep.problem import ColumnTypes, Dataset, ProblemError, Row, SupervisedPr
 from mlstep.problem.types import NonNegative
 from mlstep.solvers.shared import learner as learners
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.learner import PREDICTION, Learner
+from mlstep.solvers.shared.learner import PREDICTION, Learner, Model
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, distinct_points, label_rows, table_text
 
 MOST_CLASSES_SHOWN = 4
@@ -44,7 +44,7 @@ CONFIDENCE = Rule(
     "confidence({row})",
     None,
     "Confidence in row {row} in round {round}",
-    idea="It is the predicted class's probability; for k-NN, its share of the vote.",
+    idea="It is the predicted class's probability; for k-NN or bagging, its share of the vote.",
 )
 SCORE_IDEA = "It is the predicted class's score: its prior times its likelihoods, not divided by anything."
 ADDED = Rule(
@@ -64,6 +64,7 @@ LABELLED = Rule(
     idea="Gather the rows added with this label. A label stays once it is given.",
     kind="set",
 )
+FINAL = PREDICTION.but(idea="Train the learner on every row that now has a label, and predict.")
 NOT_RETRAINED = Slip("not-retrained", None, "You kept the first model. Train again with the rows that were added.")
 SUREST_ONLY = Slip("surest-only", None, "You added only the surest row. Add every row that reaches the threshold.")
 STRICT = Slip("threshold-excluded", None, "You left out a row that is exactly at the threshold. That is enough.")
@@ -113,19 +114,27 @@ def restated(sheet: Sheet, problem: Problem, nested: Step) -> Step:
     return sheet.step(rule.but(formula=nested.rule.formula, share=nested.rule.share), **inputs)
 
 
+def predict_pool(sheet: Sheet, model: Model, pool: Sequence[Row]) -> list[Step]:
+    """The second row tells what the rest will cost. The first may also pay for parts of the model."""
+    predictions, steps = [], sheet.record.solution.steps
+    for i, row in enumerate(pool, 1):
+        before = len(steps)
+        predictions.append(model.predict(sheet, row))
+        if i == 2:
+            sheet.foresee((len(pool) - i) * (len(steps) - before), "data", "Use fewer rows.")
+    return predictions
+
+
 def guess(
     sheet: Sheet, problem: Problem, train: Dataset, pool: Sequence[Row], earlier: Sequence[Step]
 ) -> dict[str, Guess]:
     number = sheet.subscripts["round"]
-    # k-NN measures the way to every row; the others cost about a step for each feature and class.
-    each = len(train.rows) if problem.learner_name == "knn" else len(train.features) * len(train.classes)
-    sheet.foresee(len(pool) * each, "data", "Use fewer rows.")
     with sheet.nested(f"round[{number}]", f"Training and predicting in round {number}") as inner:
         model = learners.fit(inner, problem.learner, replace(train, queries=tuple(pool)))
         if not hasattr(model, "confidence"):
             cause = f"'{problem.learner_name}' cannot say how sure it is of a prediction."
             raise ProblemError(cause, "Use a learner that can, such as nb, knn or tree.", "learner")
-        predictions = [model.predict(inner, row) for row in pool]
+        predictions = predict_pool(inner, model, pool)
         sure = [confidence_of(inner, problem, model, row, p) for row, p in zip(pool, predictions, strict=True)]
     guesses = {}
     for row, prediction, confidence in zip(pool, predictions, sure, strict=True):
@@ -177,17 +186,22 @@ def show_result(
             sheet.plot(lambda: plots.scatter("Given and added labels", data, groups=shown | {"unlabelled": pool}))
 
 
+@dataclass(frozen=True)
+class Final:
+    """The last model, whose working stays folded away."""
+
+    model: Model
+
+    def predict(self, sheet: Sheet, query: Row) -> Step:
+        with sheet.nested("final", f"The final model on {query.name}") as inner:
+            said = self.model.predict(inner, query)
+        return sheet.found(FINAL, said, query=query.name)
+
+
 def predict_queries(sheet: Sheet, problem: Problem, train: Dataset) -> None:
-    with sheet.section("Prediction", "The final model is trained on the given labels and the added ones."):
-        with sheet.nested("final", "The final model") as inner:
-            model = learners.fit(inner, problem.learner, train)
-            found = [model.predict(inner, query) for query in train.queries]
-        rule = PREDICTION.but(idea="Train the learner on every row that now has a label, and predict.")
-        pairs = [(q, sheet.found(rule, p, query=q.name)) for q, p in zip(train.queries, found, strict=True)]
-        sheet.answer(*(prediction for _, prediction in pairs))
-        if scored := [(query, prediction) for query, prediction in pairs if query.has(train.target)]:
-            queries, predictions = zip(*scored, strict=True)
-            sheet.answer(learners.score(sheet.within("queries"), train, queries, predictions, regress=False))
+    with sheet.nested("final", "The final model") as inner:
+        model = Final(learners.fit(inner, problem.learner, train))
+    learners.predict_queries(sheet, model, train, "The final model is trained on the given labels and the added ones.")
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -133,6 +133,8 @@ def read_errors(problem: Problem, errors: Sequence[Num]) -> Sequence[Num]:
 def majority_error(sheet: Sheet, problem: Problem, typed: Sequence[Num]) -> None:
     errors, n = read_errors(problem, typed), problem.n
     models, groups = len(errors), []
+    if models == 1 and not problem.models:
+        sheet.warn("One error rate is one model. For several like it add, say, 'models: 25'; 'n' counts instances.")
     if len(set(errors)) == 1:
         sheet.given("errors", Given("error of each", errors[0]))
         sheet.given("models", Given("models", models))
