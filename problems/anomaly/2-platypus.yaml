@@ -2,6 +2,7 @@ solver: anomaly
 title: The platypus fits no class
 question: A classifier gives each animal its probability of being a mammal, a bird and an amphibian. Flag those whose entropy is above 1.2 bits.
 method: entropy
+classes: [mammal, bird, amphibian]
 probabilities:
   otter: [0.8, 0.05, 0.15]
   penguin: [0.25, 0.75, 0]

@@ -1,4 +1,4 @@
 solver: anomaly
 title: Is one of seven weighings a blunder?
-points: [20, 22, 21, 19, 21, 20, 31]
+points: {Mon: 20, Tue: 22, Wed: 21, Thu: 19, Fri: 21, Sat: 20, Sun: 31}
 method: grubbs

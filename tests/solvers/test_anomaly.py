@@ -1,11 +1,18 @@
+from typing import get_args
+
 import pytest
 from scipy import stats
 from sympy import Rational
 
 from mlstep.engine import UNDEFINED
 from mlstep.engine.solution import Note
+from mlstep.solvers.shared.stories import LEVELS
+from mlstep.solvers.unsupervised.anomaly.keys import Method
 from mlstep.solvers.unsupervised.anomaly.statistical import upper_t
+from mlstep.tutor.fresh import generate
+from tests import checks
 from tests.helpers import refusal, worked
+from tests.oracles.anomaly import expect
 
 
 def solved(**keys):
@@ -103,3 +110,35 @@ def test_what_has_no_value_says_why(keys, reason):
 )
 def test_bad_input(keys, cause):
     assert cause in refusal({"solver": "anomaly", **keys}).cause
+
+
+def test_with_no_inverse_even_the_row_at_the_mean_has_no_score():
+    solution = worked({"solver": "anomaly", "method": "mahalanobis", "points": [[1, 1], [2, 2], [3, 3]]})
+    assert [step.value for step in solution.answers] == [UNDEFINED] * 3
+
+
+def test_a_query_with_no_score_does_not_pass_for_a_usual_one():
+    assert "query" in worked({"solver": "anomaly", "points": [1, 1, 1], "query": 5}).warnings[0]
+
+
+def test_the_row_that_is_oddest_for_its_cluster_is_named():
+    # E is 4 from its centroid where the median is 1; H is 8 away where the median is 7.
+    steps = worked("anomaly/tight-and-loose").steps
+    assert (steps["oddest"].value, steps["ranking"].value[0]) == ("E", "H")
+
+
+def test_trees_grown_from_a_seed_are_in_the_question():
+    solution = worked({"solver": "anomaly", "method": "isolation", "points": [1, 2, 4, 20], "seed": 1, "trees": 3})
+    (table,) = solution.statement.givens["trees"]
+    assert [tree for tree, node, _ in table.rows if node == "root"] == [1, 2, 3]
+
+
+def test_fresh_problems_cover_every_method():
+    fresh = {}
+    for level in LEVELS:
+        for seed in range(30):
+            made = generate("anomaly", seed, level)
+            fresh.setdefault(made.solution.statement.conventions["method"], made)
+    assert set(fresh) == set(get_args(Method))
+    for made in fresh.values():
+        checks.check_everything(made.exercise, expect)

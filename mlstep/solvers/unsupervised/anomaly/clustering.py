@@ -1,6 +1,6 @@
 """The cluster method: an anomaly is far from its own centroid."""
 
-from mlstep.engine import Rule, Sheet, Slip, Step
+from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step
 from mlstep.problem import Dataset
 from mlstep.solvers.shared.pairs import defined
 from mlstep.solvers.unsupervised.anomaly.keys import Problem
@@ -32,6 +32,13 @@ RELATIVE = Rule(
     "score / typical",
     "Relative distance of {row}",
     idea="Divide its distance by the median distance in its cluster.",
+)
+ODDEST = Rule(
+    "oddest",
+    "oddest for its cluster",
+    None,
+    "Row that is most unusual for its own cluster",
+    idea="Take the largest relative distance.",
 )
 
 
@@ -73,4 +80,7 @@ def far_from_centroid(sheet: Sheet, problem: Problem, data: Dataset) -> dict[Cas
         }
         tabulate(sheet, ["cluster", "score", "relative"], {case: [*placed[case], relative[case]] for case in placed})
         explain_undefined(sheet, relative, "A cluster whose median distance is 0 gives no relative distances.")
+        known = {case.name: step for case, step in relative.items() if step.value is not UNDEFINED}
+        if known:
+            sheet.choose(ODDEST, "max", known)
     return {case: score for case, (_, score) in placed.items()}

@@ -91,10 +91,11 @@ def _grow(rng: Random, values: dict[str, dict[Row, Num]], rows: Sequence[Row], d
     varying = [feature for feature, x in values.items() if any(compare(x[row], x[rows[0]]) for row in rows)]
     if not depth or not varying:
         return None
-    feature = rng.choice(varying)
+    # Only `random()` is promised to give the same numbers in every version of Python.
+    feature, percent = varying[int(rng.random() * len(varying))], 1 + int(rng.random() * 99)
     low, *_, high = sorted((values[feature][row] for row in rows), key=by_value)
     # A short decimal can be read off the page; rounding it moves it too little to leave the range.
-    threshold = numbers.round_to(low + (high - low) * rng.randint(1, 99) / 100, 2 - numbers.magnitude(high - low))
+    threshold = numbers.round_to(low + (high - low) * percent / 100, 2 - numbers.magnitude(high - low))
     left = [row for row in rows if compare(values[feature][row], threshold) <= 0]
     right = [row for row in rows if compare(values[feature][row], threshold) > 0]
     return Cut(feature, threshold, (_grow(rng, values, left, depth - 1), _grow(rng, values, right, depth - 1)))
@@ -105,17 +106,13 @@ def _forest(sheet: Sheet, problem: Problem, data: Dataset) -> list[Cut | None]:
     if isinstance(given, dict | list) and given:
         trees = [given] if isinstance(given, dict) else given
         sheet.foresee(size * (len(trees) + 1), "trees", "Use fewer trees or rows.")
-        forest = [_read(tree, data, ("trees", i)) for i, tree in enumerate(trees)]
-        lines = [[i, *line] for i, tree in enumerate(forest, 1) for line in _listed(tree)]
-        sheet.given("trees", make_table(["tree", "node", "goes left if"], lines))
-        return forest
+        return [_read(tree, data, ("trees", i)) for i, tree in enumerate(trees)]
     if problem.seed is None:
         cure = "List the 'trees', each as {feature: x, threshold: 5, left: ..., right: ...}, or add 'seed: 1'."
         raise ProblemError("The isolation method has no trees.", cure, "method" if given is None else "trees")
     count = DEFAULT_TREES if given is None else checked(Count, given, "trees")
     sheet.foresee(size * (count + 1), "trees", "Use fewer trees or rows.")
     sheet.convention("trees", str(count))
-    sheet.given("trees")
     rng, values = Random(problem.seed), {f: {row: value_of(row.number(f)) for row in data.rows} for f in data.features}
     return [_grow(rng, values, data.rows, (len(data.rows) - 1).bit_length()) for _ in range(count)]
 
@@ -141,6 +138,10 @@ def isolation(sheet: Sheet, problem: Problem, data: Dataset) -> dict[Case, Step]
     for case in cases:
         data.vector(case.row)
     forest = _forest(sheet, problem, data)
+    # A quiz shows only the statement, so trees grown from a seed must be there too.
+    cuts = [[i, *line] for i, tree in enumerate(forest, 1) for line in _listed(tree)]
+    stated = cuts and (n <= _MOST_ROWS_DRAWN or isinstance(problem.trees, dict | list))
+    sheet.given("trees", *([make_table(["tree", "node", "goes left if"], cuts)] if stated else []))
     routes = [{case: _route(tree, case.row) for case in cases} for tree in forest]
     leaves = [Counter(route for case, route in found.items() if not case.is_query) for found in routes]
     with sheet.section("Leaves with several rows", "c(n) is the average number of cuts that isolates one of n rows."):

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from mlstep.problem import key, setting
-from mlstep.problem.types import Count, LogBase, NonNegative, Probability, Variance, Whole
+from mlstep.problem.types import Count, LogBase, Names, NonNegative, Probability, Variance, Whole
 from mlstep.solvers.shared.pairs import PairKeys
 from mlstep.solvers.unsupervised.kmeans import KMeansKeys
 
@@ -24,4 +24,5 @@ class Problem(KMeansKeys, PairKeys):
     trees: Any = key(None, "Isolation trees, each {feature, threshold, left, right}; or how many to grow from `seed`.")
     seed: Whole | None = setting(None, "Grow the isolation trees at random from this seed.")
     probabilities: Any = key(None, "For the entropy method: each row's class probabilities.")
+    classes: Names | None = key(None, "Names for the columns of `probabilities`.")
     log_base: LogBase = setting("2", "The base of the logarithms in the entropy method.")

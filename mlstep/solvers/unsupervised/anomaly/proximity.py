@@ -47,6 +47,7 @@ AROUND = Rule(
     "sum(density) / n",
     "Mean density of the neighbours of {row}",
     idea="Average the densities of its neighbours, leaving out its own.",
+    where="the sum is over the row's n neighbours",
 )
 RELATIVE = Rule(
     "relative[{row}]",
@@ -76,13 +77,14 @@ REACH = Rule(
 LRD = Rule(
     "lrd[{row}]",
     "lrd({row})",
-    "1 / dist",
+    "1 / mean",
     "Local reachability density of {row}",
     idea="Invert the mean reachability distance.",
-    slips=[Slip("not-inverted", "dist", "That is the mean reachability distance. The density is 1 over it.")],
+    slips=[Slip("not-inverted", "mean", "That is the mean reachability distance. The density is 1 over it.")],
 )
 MEAN_REACH = MEAN_DISTANCE.but(
     id="mean_reach[{row}]",
+    symbol="mean({row})",
     formula="sum(reach) / n",
     title="Mean reachability distance of {row}",
     idea="Average its reachability distances to its neighbours.",
@@ -174,8 +176,9 @@ def neighbourhoods(sheet: Sheet, d: Mapping[Case, Mapping[Case, Any]], k: int) -
     return found
 
 
-def _around(case: Case, near: Near, densities: Mapping[Case, Step]) -> Step:
-    return case.sheet.step(AROUND, density=[densities[other] for other in near.d], n=len(near.d))
+def _around(case: Case, near: Near, densities: Mapping[Case, Step], called: str = "density") -> Step:
+    inputs: dict[str, Any] = {called: [densities[other] for other in near.d], "n": len(near.d)}
+    return case.sheet.step(AROUND.using(density=called), **inputs)
 
 
 def density(sheet: Sheet, d: Mapping[Case, Mapping[Case, Any]], k: int) -> dict[Case, Step]:
@@ -189,8 +192,8 @@ def density(sheet: Sheet, d: Mapping[Case, Mapping[Case, Any]], k: int) -> dict[
         for case in near:
             around = _around(case, near[case], densities)
             relative = case.sheet.step(RELATIVE, density=densities[case], around=around)
-            lines[case] = [densities[case], around, relative, case.sheet.step(INVERSE_RELATIVE, relative=relative)]
-        tabulate(sheet, ["density", "around", "relative", "score"], lines)
+            lines[case] = [around, relative, case.sheet.step(INVERSE_RELATIVE, relative=relative)]
+        tabulate(sheet, ["around", "relative", "score"], lines, decimals=True)
         scores = {case: line[-1] for case, line in lines.items()}
         explain_undefined(sheet, scores, _DUPLICATES)
         sheet.note("Some courses call this score LOF. The original, 'method: lof', uses reachability distances.")
@@ -208,12 +211,13 @@ def lof(sheet: Sheet, d: Mapping[Case, Mapping[Case, Any]], k: int) -> dict[Case
                 for other, to in n.d.items()
             ]
             mean = case.sheet.step(MEAN_REACH, reach=reaches, n=len(reaches), uses=n.neighbours)
-            lrds[case] = case.sheet.step(LRD, dist=mean)
+            lrds[case] = case.sheet.step(LRD, mean=mean)
             lines[case] = [*([n.neighbours, reaches] if len(reaches) <= 5 else ["…", "…"]), mean, lrds[case]]
         tabulate(sheet, ["neighbours", "reach", "mean", "lrd"], lines)
     with sheet.section(*_COMPARE):
-        around = {case: _around(case, near[case], lrds) for case in near}
+        around = {case: _around(case, near[case], lrds, "lrd") for case in near}
         scores = {case: case.sheet.step(LOF, around=around[case], lrd=lrds[case]) for case in near}
-        tabulate(sheet, ["lrd", "around", "score"], {case: [lrds[case], around[case], scores[case]] for case in near})
+        lines = {case: [around[case], scores[case]] for case in near}
+        tabulate(sheet, ["around", "score"], lines, decimals=True)
         explain_undefined(sheet, scores, _DUPLICATES)
     return scores

@@ -6,13 +6,23 @@ from typing import Any
 from mlstep.engine import UNDEFINED, Num, Rule, Sheet, Slip, Step, compare, numbers
 from mlstep.engine.display import Style
 from mlstep.engine.notation import plain
+from mlstep.engine.values import flatten
 from mlstep.problem import Dataset, ProblemError
 from mlstep.solvers.shared.scaling import Z_SCORE, dividing, moments
 from mlstep.solvers.unsupervised.anomaly.keys import Problem
-from mlstep.solvers.unsupervised.anomaly.verdict import SCORE, Case, cases_of, explain_undefined, flag, tabulate
+from mlstep.solvers.unsupervised.anomaly.verdict import (
+    SCORE,
+    Case,
+    cases_of,
+    explain_undefined,
+    flag,
+    tabulate,
+    warn_of_unscored,
+)
 
 MOST_FEATURES = 20  # an exact inverse is slow past this
 _NO_SPREAD = "A feature that does not vary has no standard deviation to divide by."
+_SINGULAR = "The covariance has no inverse: a feature is constant or follows from the others, or rows are too few."
 
 Z = Z_SCORE.named_like(SCORE).but(symbol="z({row})", title="z-score of {row}")
 Z_OF_FEATURE = Z.but(id="z[{row},{feature}]", symbol="z({row}, {feature})", title="z-score of {row} in {feature}")
@@ -170,6 +180,7 @@ def zscore(sheet: Sheet, problem: Problem, data: Dataset) -> None:
             if compare(z, threshold) > 0 or (compare(z, -threshold) < 0 and not high_only and z.value is not UNDEFINED)
         ]
         flag(sheet, flagged, scores.values(), "|z| above the threshold")
+        warn_of_unscored(sheet, scores)
         n = len(data.rows)
         most = numbers.divide((n - 1) ** 2 * numbers.ONE, n * numbers.ONE) if problem.variance == "sample" else n - 1
         if not flagged and n > 1 and compare(most, threshold**2) <= 0:
@@ -224,6 +235,7 @@ def grubbs(sheet: Sheet, problem: Problem, data: Dataset) -> None:
         tested = {suspect.value: g} | queries
         flagged = [name for name, score in tested.items() if compare(score, critical) > 0]
         flag(sheet, flagged, [critical, *tested.values()], "above the critical value")
+        warn_of_unscored(sheet, scores)
 
 
 def gaussian(sheet: Sheet, problem: Problem, data: Dataset) -> dict[Case, Step]:
@@ -255,13 +267,14 @@ def mahalanobis(sheet: Sheet, problem: Problem, data: Dataset) -> dict[Case, Ste
         covariance = sheet.step(rule, V=list(offsets.values())[:n], n=n, axes=axes)
         inverse = sheet.step(INVERSE, S=covariance, axes=axes)
     with sheet.section("Distances", "An offset counts for less along a direction in which the rows vary a lot."):
+        if UNDEFINED in flatten(inverse.value):  # or a row at the mean would score 0, as 0 times anything
+            sheet.note(_SINGULAR)
+            rule = ROOT.but(formula=None, slips=(), idea="See whether the covariance has an inverse.")
+            return {case: case.sheet.found(rule, UNDEFINED, uses=inverse) for case in cases}
         lines = {}
         for case, v in offsets.items():
             w = case.sheet.step(WEIGHTED, S_inv=inverse, S=covariance, v=v)
             squared = case.sheet.step(SQUARED, v=v, w=w)
             lines[case] = [*[w] * (len(data.features) <= 3), squared, case.sheet.step(ROOT, squared=squared)]
         tabulate(sheet, [*["w"] * (len(data.features) <= 3), "D^2", "score"], lines)
-        scores = {case: line[-1] for case, line in lines.items()}
-        reason = "The covariance has no inverse: a feature is constant or follows from the others, or rows are too few."
-        explain_undefined(sheet, scores, reason)
-    return scores
+    return {case: line[-1] for case, line in lines.items()}

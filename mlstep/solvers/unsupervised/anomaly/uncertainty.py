@@ -30,9 +30,11 @@ def _read(sheet: Sheet, problem: Problem) -> dict[str, tuple[Num, ...]]:
     found = dict(zip(names, rows, strict=True))
     for name, row in found.items():
         sums_to_one(row, f"The probabilities of {name}", ("probabilities", name))
-    header = ["row", *(f"class {j + 1}" for j in range(len(rows[0])))]
-    sheet.given("probabilities", make_table(header, [[name, *row] for name, row in found.items()]))
+    classes = problem.classes or [f"class {j + 1}" for j in range(len(rows[0]))]
+    same_length("classes", classes, "probabilities in a row", len(rows[0]))
+    sheet.given("probabilities", make_table(["row", *classes], [[name, *row] for name, row in found.items()]))
     sheet.given("names")
+    sheet.given("classes")
     return found
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from mlstep.engine import UNDEFINED, Rule, Sheet, Step, compare
 from mlstep.engine.sheet import Best
+from mlstep.errors import listing
 from mlstep.problem import Dataset, Row
 
 SCORE = Rule("score[{row}]", "score({row})", None, "Anomaly score of {row}")
@@ -38,13 +39,19 @@ def cases_of(sheet: Sheet, data: Dataset) -> list[Case]:
     return cases + [Case(query.name, query, sheet.at(row=query.name), True) for query in data.queries]
 
 
-def tabulate(sheet: Sheet, header: Sequence[str], lines: Mapping[Case, Sequence[Any]]) -> None:
-    sheet.table(["row", *header], [[case.name, *line] for case, line in lines.items()])
+def tabulate(sheet: Sheet, header: Sequence[str], lines: Mapping[Case, Sequence[Any]], **options: Any) -> None:
+    sheet.table(["row", *header], [[case.name, *line] for case, line in lines.items()], **options)
 
 
 def explain_undefined(sheet: Sheet, scores: Mapping[Case, Step], reason: str) -> None:
     if any(score.value is UNDEFINED for score in scores.values()):
         sheet.note(reason)
+
+
+def warn_of_unscored(sheet: Sheet, scores: Mapping[Case, Step]) -> None:
+    """A row with no score is missing from the verdict, where it would pass for a usual one."""
+    if unscored := [case.name for case, score in scores.items() if score.value is UNDEFINED]:
+        sheet.warn(f"There is no score for {listing(unscored, 'or')}, so the answer leaves them out, odd or not.")
 
 
 def flag(sheet: Sheet, names: Sequence[str], uses: Any, because: str) -> None:
@@ -57,6 +64,7 @@ def judge(sheet: Sheet, scores: Mapping[Case, Step], threshold: Any, odd: Best =
     sheet.answer(*(score for case, score in scores.items() if case.is_query or not named))
     if not named:
         return
+    warn_of_unscored(sheet, scores)
     sign, past = (1, "above") if odd == "max" else (-1, "below")
     why = f"The {'higher' if odd == 'max' else 'lower'} the score, the more unusual the row."
     with sheet.section("Ranking" if threshold is None else "Outliers", why):
