@@ -78,3 +78,18 @@ def test_what_has_no_value_says_why(keys, id_, reason):
 )
 def test_bad_input(keys, cause):
     assert cause in refusal({"solver": "clustereval", **keys}).cause
+
+
+def test_each_row_may_be_mapped_to_its_cluster():
+    keys = {"solver": "clustereval", "points": {"A": 1, "B": 9, "C": 3}, "clusters": {"A": 1, "C": 1, "B": 2}}
+    assert worked(keys).steps["wcss"].value == 2
+
+
+def test_a_flat_list_of_counts_is_one_cluster():
+    assert worked({"solver": "clustereval", "counts": [3, 1]}).steps["purity"].value == Rational(3, 4)
+
+
+def test_a_column_name_is_not_taken_for_one_label():
+    keys = {"solver": "clustereval", "data": {"x": [1, 2, 5], "c": list("aab")}}
+    assert "target: c" in refusal(keys | {"clusters": [1, 1, 2], "labels": "c"}).cure
+    assert "names the column" in refusal(keys | {"clusters": "c"}).cause

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import refusal
+from tests.helpers import refusal, worked
 from tests.solvers.reading_results import changed, notes, results, results_with
 
 BASE = {"solver": "kmeans", "points": [1, 2, 9, 12], "k": 2}
@@ -77,3 +77,32 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_centroids_may_be_written_as_on_paper():
+    found = results({"solver": "kmeans", "points": [[0, 0], [0, 2], [9, 9]], "centroids": "(1, 1), (6, 5)"})
+    assert found["centroid[1,1]"] == ("0", "1")
+
+
+def test_a_random_start_is_refused_with_what_to_write():
+    assert "farthest-first" in refusal(changed(BASE, centroids="random")).cure
+
+
+def test_medoids_cluster_labels():
+    data = {"a": list("pppqq"), "b": list("rrsts"), "c": list("uvuww")}
+    keys = {"solver": "kmeans", "data": data, "metric": "hamming", "start_rows": [2, 4], "query": ["q", "t", "u"]}
+    found = results(keys | {"centre": "medoid"})
+    # Row 1 differs from rows 2 and 3 in one feature each, and they from each other in two.
+    assert (found["clusters"], found["centroid[1,1]"]) == ((("1", "2", "3"), ("4", "5")), ("p", "r", "u"))
+    assert found["prediction[query]"] == "2"
+    assert "centre: medoid" in refusal(keys).cure
+    assert "start_rows" in refusal(changed(keys, centre="medoid", centroids=[["p", "r", "u"]])).cure
+
+
+def test_the_elbow_shows_each_fall():
+    # About the mean 6 the squares add up to 25 + 16 + 9 + 36 = 86; the two pairs leave 1/2 + 9/2.
+    assert results(changed(BASE, elbow=[1, 2]))["fall[2]"] == "81"
+
+
+def test_a_limit_that_is_not_reached_is_no_unused_key():
+    assert not worked({"solver": "kmeans", "points": [1, 9], "k": 2, "iterations": 3}).warnings

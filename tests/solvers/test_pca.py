@@ -86,3 +86,10 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_the_coefficients_of_a_cubic_are_worked_out():
+    matrix = [[4, 1, 2], [1, 3, -1], [2, -1, 5]]
+    steps = worked({"solver": "pca", "covariance_matrix": matrix}).steps
+    t, m, d = (float(steps[id_].value) for id_ in ("trace", "minors", "determinant"))
+    assert [1, -t, m, -d] == pytest.approx(np.poly(matrix))

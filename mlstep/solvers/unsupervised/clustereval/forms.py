@@ -13,6 +13,7 @@ from mlstep.solvers.unsupervised.clustereval.keys import (
     read_clusters,
     read_counts,
     read_labels,
+    refuse_column_names,
 )
 
 Groups = Mapping[str, list[str]]
@@ -77,6 +78,7 @@ def from_rows(sheet: Sheet, problem: Problem) -> None:
     if source is None and problem.labels is None:
         cure = "Add 'points' or 'distances', or the true classes as 'labels'."
         raise ProblemError("There is nothing to score the clusters by.", cure, "clusters")
+    refuse_column_names(problem)
     data = read_rows(sheet, problem) if source == "data" else None
     pairs = given_pairs(sheet, problem) if source == "distances" else None
     names = [row.name for row in data.rows] if data else pairs.names if pairs else names_without_a_table(problem)

@@ -42,6 +42,7 @@ OWN = Rule(
     "sum(d) / n",
     "Mean distance from {row} to the rest of its cluster",
     idea="Average its distances to the other rows of its own cluster.",
+    where="d runs over its distances to the n other rows of its own cluster",
     slips=[Slip("self-counted", "sum(d) / (n + 1)", "You counted the row itself. Divide by the others: {n}.")],
 )
 TO_CLUSTER = Rule(
@@ -57,9 +58,13 @@ NEAREST = Rule(
     "min(d)",
     "Mean distance from {row} to the nearest other cluster",
     idea="Of its mean distances to the other clusters, take the smallest.",
+    where="d runs over its mean distances to the other clusters",
     slips=[Slip("all-other-clusters", "mean(d)", "You averaged over the other clusters. Take only the nearest.")],
 )
-ONLY_OTHER = TO_CLUSTER.named_like(NEAREST).but(idea="Average its distances to all the rows of the other cluster.")
+ONLY_OTHER = TO_CLUSTER.named_like(NEAREST).but(
+    idea="Average its distances to all the rows of the other cluster.",
+    where="d runs over its distances to the n rows of the other cluster",
+)
 SILHOUETTE = Rule(
     "silhouette[{row}]",
     "s({row})",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlstep.errors import listing
-from mlstep.problem import ProblemError, checked, key, one_of, setting
+from mlstep.problem import ProblemError, checked, key, one_of, setting, spelt_as
 from mlstep.problem.types import (
     Count,
     Label,
@@ -35,11 +35,19 @@ class Problem(PairKeys):
     log_base: LogBase = setting("2", "The base of the logarithms in entropies.")
 
 
-def _listed_groups(clusters: Any) -> dict[str, tuple[str, ...]] | None:
+def _by_row(clusters: Any, names: Sequence[str]) -> bool:
+    """Whether it maps each row to its cluster, and not each cluster to its rows."""
+    single = isinstance(clusters, dict) and all(isinstance(x, str) and as_list(x) == [x] for x in clusters.values())
+    return single and set(clusters) == set(names)
+
+
+def _listed_groups(clusters: Any, names: Sequence[str]) -> dict[str, tuple[str, ...]] | None:
     """The clusters' row names as typed, unless there is a label for each row."""
     if isinstance(clusters, list) and any(isinstance(entry, list) for entry in clusters):
         return {str(i): rows for i, rows in enumerate(checked(Many[Labels], clusters, "clusters"), 1)}
-    return checked(Named[Labels], clusters, "clusters") if isinstance(clusters, dict) else None
+    if isinstance(clusters, dict) and not _by_row(clusters, names):
+        return checked(Named[Labels], clusters, "clusters")
+    return None
 
 
 def names_without_a_table(problem: Problem) -> Sequence[str]:
@@ -47,7 +55,7 @@ def names_without_a_table(problem: Problem) -> Sequence[str]:
         return problem.names
     if isinstance(problem.labels, dict):
         return list(problem.labels)
-    groups = _listed_groups(problem.clusters)
+    groups = _listed_groups(problem.clusters, ())
     if groups is None:
         return [str(i + 1) for i in range(len(checked(Labels, problem.clusters, "clusters")))]
     listed = [name for rows in groups.values() for name in rows]
@@ -57,11 +65,23 @@ def names_without_a_table(problem: Problem) -> Sequence[str]:
     return [str(i + 1) for i in range(len(set(listed)))]
 
 
+def refuse_column_names(problem: Problem) -> None:
+    """A column's name would otherwise be taken for a list of one label."""
+    header = problem.data.header if problem.data else ()
+    if isinstance(name := problem.labels, str) and spelt_as(name, header):
+        raise ProblemError(f"'labels' names the column '{name}'.", f"Write 'target: {name}' instead.", "labels")
+    if isinstance(name := problem.clusters, str) and spelt_as(name, header):
+        cure = "List each row's cluster here, as in [1, 1, 2], and take that column out of the table."
+        raise ProblemError(f"'clusters' names the column '{name}'.", cure, "clusters")
+
+
 def read_clusters(clusters: Any, names: Sequence[str]) -> dict[str, str]:
     """Each row's cluster, with the clusters in the order typed."""
-    groups = _listed_groups(clusters)
+    groups = _listed_groups(clusters, names)
     if groups is None:
-        labels = checked(Labels, clusters, "clusters")
+        labels = checked(
+            Labels, [clusters[row] for row in names] if isinstance(clusters, dict) else clusters, "clusters"
+        )
         same_length("clusters", labels, "rows", len(names))
         return dict(zip(names, labels, strict=True))
     found: dict[str, str] = {}
@@ -92,6 +112,8 @@ def read_counts(problem: Problem) -> dict[str, dict[str, int]]:
     """For each cluster, its count of each class."""
     named = isinstance(problem.counts, dict)
     rows = checked(Rows[Whole], list(problem.counts.values()) if named else problem.counts, "counts")
+    if len(rows[0]) == 1 and not named and not isinstance(as_list(problem.counts)[0], list):
+        rows = [[n for (n,) in rows]]  # a flat list is one cluster
     classes = problem.classes or [f"class {j + 1}" for j in range(len(rows[0]))]
     same_length("classes", classes, "columns in 'counts'", len(rows[0]))
     if not all(map(any, rows)):

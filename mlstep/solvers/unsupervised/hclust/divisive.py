@@ -33,6 +33,7 @@ TO_REST = Rule(
     "sum(d) / n",
     "Mean from {row} to the rest of its cluster (split {split}, move {move})",
     idea="Average its entries for the other rows that have not left.",
+    where="d runs over its entries for the n other rows that have not left",
     slips=[Slip("self-counted", "sum(d) / (n + 1)", "You counted the row itself. Divide by the {n} others.")],
 )
 TO_GROUP = Rule(
@@ -41,6 +42,7 @@ TO_GROUP = Rule(
     "sum(d) / n",
     "Mean from {row} to the splinter group (split {split}, move {move})",
     idea="Average its entries for the rows that have left.",
+    where="d runs over its entries for the n rows of the splinter group",
 )
 PULL = Rule(
     "pull[{split},{move},{row}]",
@@ -136,7 +138,7 @@ class Splitter:
         means = Means(self.first_means(sheet.at(move=1), rows), {}, {})
         group = [sheet.choose(STARTER, self.farthest, means.rest).value]
         if small:
-            sheet.table(["row", "mean to the rest"], means.rest.items())
+            sheet.table(["row", "mean to the rest"], means.rest.items(), decimals=True)
         while len(rest := [row for row in rows if row not in group]) > 1:
             at = sheet.at(move=len(group) + 1)
             means = self.next_means(at, rest, group, means)

@@ -11,7 +11,7 @@ from mlstep.errors import counted
 from mlstep.problem import Dataset, ProblemError, Row
 from mlstep.solvers.shared.distances import Space
 from mlstep.solvers.unsupervised.kmeans.keys import KMeansKeys
-from mlstep.solvers.unsupervised.kmeans.starts import defined, farthest_first, given_starts
+from mlstep.solvers.unsupervised.kmeans.starts import defined, farthest_first, given_starts, labelled
 
 _MOST_NAMED = 12
 
@@ -139,7 +139,7 @@ def iterate(sheet: Sheet, keys: KMeansKeys, data: Dataset, space: Space, centroi
             written_out = iteration == 1 and len(data.rows) <= _MOST_NAMED
             sheet.table(["cluster", "rows", "new centroid"], lines, worked=written_out)
         repeats = [equal(earlier, value_of(centroids)) for earlier in seen]
-        if any(repeats) or iteration == keys.iterations:
+        if iteration == keys.iterations or any(repeats):
             break
     with sheet.section("The clusters", "The rows stay where the last iteration put them."):
         stopped = "the centroids go round in a cycle" if any(repeats) else "the limit; the centroids were still moving"
@@ -148,12 +148,23 @@ def iterate(sheet: Sheet, keys: KMeansKeys, data: Dataset, space: Space, centroi
     return Clustering(space, centroids, members, clusters)
 
 
+def check_cells(sheet: Sheet, keys: KMeansKeys, data: Dataset, space: Space) -> None:
+    """No cell may be missing, and a mean needs numbers."""
+    if keys.centre == "mean" and keys.metric in ("hamming", "matching", "jaccard"):
+        cause = f"The {keys.metric} distance compares exact values, which a mean does not keep."
+        if labelled(space):
+            raise ProblemError(cause, "Add 'centre: medoid'.", "metric")
+        sheet.warn(f"{cause} 'centre: medoid' does.")
+    for row in data.rows:
+        for feature in data.features:
+            row.label(feature)
+        space.point(row)
+
+
 def cluster(sheet: Sheet, keys: KMeansKeys, data: Dataset, k: int | None = None) -> Clustering:
     """Run k-means. A `k` given here takes the first so many of the starting centroids."""
     space = Space.of(sheet, keys, data)
-    for row in data.rows:  # a mean needs a number in every cell
-        for feature in data.features:
-            row.label(feature) if feature in space.ranks else row.number(feature)
+    check_cells(sheet, keys, data, space)
     with sheet.section("Starting centroids", "The result depends on where the centroids start."):
         starts = given_starts(sheet, keys, data, space)[:k]
         k = k or keys.k or len(starts)

@@ -1,6 +1,8 @@
 """A run of k-means, with its sums of squares, the elbow and the queries."""
 
-from mlstep.engine import Sheet, Step
+from itertools import pairwise
+
+from mlstep.engine import UNDEFINED, Rule, Sheet, Step
 from mlstep.engine.figures import Points
 from mlstep.errors import counted
 from mlstep.problem import Dataset, ProblemError, Row, read_data
@@ -9,9 +11,10 @@ from mlstep.solvers.shared.learner import PREDICTION
 from mlstep.solvers.shared.spread import sums_of_squares
 from mlstep.solvers.unsupervised.kmeans.iteration import ASSIGN, DISTANCE, Clustering, cluster
 from mlstep.solvers.unsupervised.kmeans.keys import Problem
-from mlstep.solvers.unsupervised.kmeans.starts import is_farthest_first
+from mlstep.solvers.unsupervised.kmeans.starts import is_farthest_first, labelled
 
 QUERY_DISTANCE = DISTANCE.but(id="distance[final,{row},{cluster}]", title="Distance from {row} to centroid {cluster}")
+FALL = Rule("fall[{k}]", "fall({k})", "before - WCSS", "Fall in WCSS on going to k = {k}", minor=True)
 
 
 def quality(sheet: Sheet, problem: Problem, found: Clustering) -> Step:
@@ -29,7 +32,9 @@ def elbow(sheet: Sheet, problem: Problem, data: Dataset, known: dict[int, Step])
                 with sheet.nested(f"elbow[{k}]", f"k = {k}") as inner:
                     known[k] = quality(inner, problem, cluster(inner, problem, data, k))
         pairs = sorted(known.items())
-        sheet.table(["k", "WCSS"], pairs, decimals=True)
+        falls = [sheet.step(FALL, k=k, before=before, WCSS=wcss) for (_, before), (k, wcss) in pairwise(pairs)]
+        lines = [[*pair, fall] for pair, fall in zip(pairs, [None, *falls], strict=True)]
+        sheet.table(["k", "WCSS", "fall"], lines, decimals=True)
         sheet.plot(lambda: plots.curve_plot("WCSS against k", "k", "WCSS", pairs))
 
 
@@ -40,7 +45,10 @@ def place(sheet: Sheet, found: Clustering, query: Row) -> Step:
             str(i): found.space.distance(sheet, QUERY_DISTANCE, x, list(centroid), row=query.name, cluster=i)
             for i, centroid in enumerate(found.centroids, 1)
         }
-        return sheet.choose(PREDICTION.but(idea=ASSIGN.idea, title="Cluster of {query}"), "min", d, query=query.name)
+        rule = PREDICTION.but(idea=ASSIGN.idea, title="Cluster of {query}")
+        if (nearest := sheet.choose(rule, "min", d, query=query.name)).value is UNDEFINED:
+            sheet.note("It is all zeros, or has no value at all, so this metric gives it no distance.")
+        return nearest
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
@@ -56,8 +64,11 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         groups = {f"cluster {i}": rows for i, rows in enumerate(found.members, 1)}
         centroids = Points("centroids", list(map(plots.in_plane, found.centroids)), special=True)
         sheet.plot(lambda: plots.scatter("The clusters", data, centroids, groups=groups, square=True))
-    wcss = quality(sheet, problem, found)
-    sheet.answer(found.clusters, *found.centroids, wcss)
-    if problem.elbow:
-        elbow(sheet, problem, data, {len(found.centroids): wcss})
+    sheet.answer(found.clusters, *found.centroids)
+    if not labelled(found.space):
+        sheet.answer(wcss := quality(sheet, problem, found))
+        if problem.elbow:
+            elbow(sheet, problem, data, {len(found.centroids): wcss})
+    elif problem.elbow:
+        raise ProblemError("Labels have no means, so there is no WCSS to compare.", "Leave out 'elbow'.", "elbow")
     sheet.answer(*(place(sheet, found, query) for query in data.queries))

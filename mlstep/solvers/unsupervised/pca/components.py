@@ -16,12 +16,25 @@ DETERMINANT = Rule(
     "Determinant",
     idea="Multiply along the diagonal, and take away the product of the other two.",
 )
+DETERMINANT_OF_THREE = DETERMINANT.but(
+    formula="S_11 * (S_22 * S_33 - S_23^2) - S_12 * (S_12 * S_33 - S_23 * S_13) + S_13 * (S_12 * S_23 - S_22 * S_13)",
+    idea="Expand along the first row, with the signs +, -, +.",
+)
+MINORS = Rule(
+    "minors",
+    "M",
+    "S_11 * S_22 - S_12^2 + S_11 * S_33 - S_13^2 + S_22 * S_33 - S_23^2",
+    "Sum of the three 2 × 2 determinants along the diagonal",
+    idea="Strike out a row and the same column, take the determinant of the rest, and add the three results.",
+    where="det(λI - S) = λ^3 - Tλ^2 + Mλ - D, and D is det(S)",
+)
 POLYNOMIAL = Rule(
     "polynomial",
     "coefficients",
     None,
     "Coefficients of the characteristic polynomial",
     idea="Expand det(λI - S), highest power first.",
+    minor=True,
 )
 EIGENVALUE = Rule(
     "eigenvalue[{i}]",
@@ -89,19 +102,31 @@ def show_equation(sheet: Sheet, left: str, polynomial: Step) -> None:
     sheet.note(f"The eigenvalues solve {left} = {' '.join(terms[1:])} = 0.", **sizes)
 
 
+def longer_polynomial(sheet: Sheet, s: Step, coefficients: Sequence[Any]) -> Step:
+    """For three features its coefficients can be worked out by hand; for more they are only stated."""
+    if len(s.value) == 3:
+        entries: dict[str, Any] = {f"S_{i + 1}{j + 1}": s[i][j] for i in range(3) for j in range(i, 3)}
+        parts = sheet.step(TRACE, S=s), sheet.step(MINORS, **entries), sheet.step(DETERMINANT_OF_THREE, **entries)
+        polynomial = sheet.found(POLYNOMIAL, coefficients, uses=parts)
+        show_equation(sheet, "λ^3 - Tλ^2 + Mλ - D", polynomial)
+    else:
+        polynomial = sheet.found(POLYNOMIAL, coefficients, uses=s)
+        show_equation(sheet, "det(λI - S)", polynomial)
+    return polynomial
+
+
 def eigenvalues(sheet: Sheet, s: Step) -> tuple[list[Step], list[Any]]:
     """The eigenvalues, and for each a vector that the search found."""
     coefficients = characteristic(s.value)
     pairs = eigenpairs(s.value, coefficients)
     if len(s.value) == 2:
         t, d = sheet.step(TRACE, S=s), sheet.step(DETERMINANT, S=s)
-        polynomial = sheet.found(POLYNOMIAL.but(minor=True), coefficients, uses=(t, d))
+        polynomial = sheet.found(POLYNOMIAL, coefficients, uses=(t, d))
         show_equation(sheet, "det(λI - S) = λ^2 - Tλ + D", polynomial)
         rules = [EIGENVALUE.but(formula=f"(T {sign} sqrt(T^2 - 4 * D)) / 2") for sign in "+-"]
         values = [sheet.step(rule, i=i, T=t, D=d) for i, rule in enumerate(rules, 1)]
     else:
-        polynomial = sheet.found(POLYNOMIAL, coefficients, uses=s, because=f"of det(λI - S), from λ^{len(pairs)} down")
-        show_equation(sheet, "det(λI - S)", polynomial)
+        polynomial = longer_polynomial(sheet, s, coefficients)
         values = [
             sheet.found(EIGENVALUE, value, i=i, uses=polynomial, because="a root")
             for i, (value, _) in enumerate(pairs, 1)
@@ -131,7 +156,8 @@ def component(sheet: Sheet, s: Step, value: Step, found: Any) -> Step:
 def shares(sheet: Sheet, values: Sequence[Step], keep: int, of: str = "variance") -> list[Step]:
     """The shares of the components kept, and their total if some are left out. `of` says what `values` are."""
     with sheet.section("Variance explained", "A component's share of the variance says how much is lost without it."):
-        found = [sheet.step(EXPLAINED, i=i, lambda_all=values, **as_lambda(v)) for i, v in enumerate(values, 1)]
+        rule = EXPLAINED.but(where="λ is a squared singular value") if of == "square" else EXPLAINED
+        found = [sheet.step(rule, i=i, lambda_all=values, **as_lambda(v)) for i, v in enumerate(values, 1)]
         totals = [
             sheet.step(CUMULATIVE.but(minor=not 1 < i == keep < len(found)), i=i, share=found[:i])
             for i in range(1, len(found) + 1)
