@@ -1,6 +1,7 @@
 import pytest
 from sympy import Rational
 
+from mlstep.api import Solution
 from mlstep.engine import UNDEFINED
 from tests.helpers import refusal, worked
 
@@ -71,3 +72,10 @@ def test_ordinal_codes_without_an_order_come_with_a_warning():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "encode", **keys}).cause
+
+
+def test_each_bin_is_shown_with_its_ends():
+    text = Solution(worked({"solver": "encode", "points": [1, 2, 10], "bins": 3})).text()
+    rows = [line.split()[:4] for line in text.splitlines()]
+    assert ["2", "4", "7", "none"] in rows
+    assert ["3", "7", "10", "10"] in rows

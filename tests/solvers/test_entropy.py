@@ -1,5 +1,6 @@
 import pytest
 
+from mlstep.api import Solution
 from mlstep.engine import UNDEFINED
 from tests.helpers import refusal, worked
 
@@ -46,3 +47,12 @@ def test_missing_values_make_a_branch():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "entropy", **keys}).cause
+
+
+def test_a_column_of_many_numbers_is_warned_of_and_not_listed():
+    keys = {"solver": "entropy", "data": {"x": list(range(16)), "y": list("ab") * 8}}
+    solution = worked(keys)
+    assert (solution.steps["gain[x]"].value, solution.steps["split_info[x]"].value) == (1, 4)
+    assert "mlstep tree" in solution.warnings[0]
+    assert "H(x=" not in Solution(solution).text()
+    assert not worked(keys | {"categorical": ["x"]}).warnings

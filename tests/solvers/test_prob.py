@@ -69,3 +69,19 @@ def test_rows_with_a_missing_value_are_left_out_with_a_warning():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "prob", "data": TABLE, **keys}).cause
+
+
+def test_not_turns_a_condition_round():
+    assert answers(["P(not music=jazz)", "P(¬age!=>30 | music=jazz)"]) == [Rational(1, 4), Rational(2, 3)]
+
+
+def test_a_bare_value_is_told_its_column():
+    assert "music=jazz" in refusal({"solver": "prob", "data": TABLE, "find": "P(jazz)"}).cure
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "warned"), [("share", [0.3, 0.7], True), ("Count", [3, 7], True), ("rooms", [3, 7], False)]
+)
+def test_a_column_of_frequencies_is_not_passed_over_in_silence(column, cells, warned):
+    warnings = worked({"solver": "prob", "data": {"a": ["x", "y"], column: cells}, "find": "P(a=x)"}).warnings
+    assert any(f"frequency: {column}" in text for text in warnings) == warned

@@ -7,7 +7,9 @@ from typing import Any
 
 from mlstep.engine import UNDEFINED, Given, Rule, Sheet, Step, Worked, make_table
 from mlstep.engine.figures import floats
+from mlstep.errors import listing
 from mlstep.problem import ColumnTypes, ProblemError, SupervisedProblem, checked, has_table, key, read_data, setting
+from mlstep.problem.table import is_number
 from mlstep.problem.types import LogBase, Many, Named, Probability, Rows, Whole, sums_to_one
 from mlstep.solvers.shared import impurity
 from mlstep.solvers.shared.stories import STORIES, Level, label_rows, table_text
@@ -32,19 +34,24 @@ MEASURES = {
     "gini": Rule("gini", "Gini", None, "Gini impurity"),
     "error": Rule("error", "error", None, "Classification error"),
 }
-COUNTS = Rule(
-    "counts", "counts", None, "Rows in each class, before the split", idea="Count each class over all the branches."
-)
+COUNTS = Rule("counts", "counts", None, "Rows in each class", idea="Count each class over all the rows.")
 BRANCH_COUNTS = Rule("counts[{branch}]", "counts({branch})", None, "Rows in each class in branch {branch}", minor=True)
 BRANCH = Rule("entropy[{branch}]", "H({branch})", None, "Entropy of branch {branch}")
 MEAN_INFO = Rule(id="mean_info", symbol="mean info", title="Mean information", **impurity.MEAN_INFO)
 GAIN = Rule(id="gain", symbol="gain", title="Information gain", **impurity.GAIN)
-SPLIT_INFO = Rule("split_info", "split info", None, "Split information", idea=impurity.SPLIT_INFO_IDEA)
+SPLIT_INFO = Rule(
+    id="split_info",
+    symbol="split info",
+    title="Split information",
+    **{**impurity.IMPURITY["entropy"], "idea": impurity.SPLIT_INFO_IDEA},
+).using(p="(n_branch / n)")
 GAIN_RATIO = Rule(id="gain_ratio", symbol="gain ratio", title="Gain ratio", **impurity.GAIN_RATIO)
 BEST = Rule("best", "best", None, "Feature with the largest gain", idea="Compare the features' gains.")
 WHY = "Each measure is 0 for one class alone, and largest for equal shares."
 WHY_SPLIT = "A split gains as much as it lowers the entropy, on average over the rows."
 ZERO_TERMS = "A class with a share of 0 adds nothing, since 0 · log(0) counts as 0."
+MOST_WRITTEN_OUT = 4
+MOST_TABLED = 12
 
 
 def of(rule: Rule, feature: str) -> Rule:
@@ -54,9 +61,10 @@ def of(rule: Rule, feature: str) -> Rule:
     return rule.but(id=rule.id + "[{feature}]", symbol=rule.symbol + "({feature})", title=rule.title + " of {feature}")
 
 
-def measures(sheet: Sheet, counts: Sequence[int], base: str, splits: bool) -> list[Step]:
+def measures(sheet: Sheet, counts: Sequence[int], classes: Sequence[str], base: str, splits: bool) -> list[Step]:
     with sheet.section("Before the split" if splits else "Impurity", WHY):
-        known = list(sheet.found(COUNTS.but(minor=not splits), counts, because="the rows in each class"))
+        because = f"the rows of {listing(classes) or 'each class'}"
+        known = list(sheet.found(COUNTS.but(minor=not (splits or classes)), counts, because=because))
         if 0 in counts:
             sheet.note(ZERO_TERMS)
         return [impurity.impurity_of_counts(sheet, rule, name, known, base) for name, rule in MEASURES.items()]
@@ -69,18 +77,21 @@ def split(
     sheet, entropies, lines = sheet.at(feature=feature), [], []
     filled = {name: counts for name, counts in branches.items() if any(counts)}
     sizes = [sum(counts) for counts in filled.values()]
+    many = len(filled) > MOST_TABLED
     for name, counts in filled.items():
         at = sheet.at(branch=f"{feature}={name}" if feature else name)
         known = at.found(BRANCH_COUNTS, counts)
-        entropies.append(impurity.impurity_of_counts(at, BRANCH, "entropy", known, base))
+        entropies.append(impurity.impurity_of_counts(at, BRANCH.but(minor=many), "entropy", known, base))
         lines.append([name, *known, sum(counts), entropies[-1]])
-    if feature or len(filled) > 4:
-        sheet.table([feature or "branch", *classes, "rows", "entropy"], lines, worked=len(lines) <= 4)
+    if many:
+        sheet.note(f"There are {len(filled)} branches, too many to copy. --detail full shows the entropy of each.")
+    elif feature or len(filled) > MOST_WRITTEN_OUT:
+        sheet.table([feature or "branch", *classes, "rows", "entropy"], lines, worked=len(lines) <= MOST_WRITTEN_OUT)
     if len(filled) < len(branches):
         sheet.note("A branch with no rows has weight 0, so it is left out.")
     after = sheet.step(of(MEAN_INFO, feature), n_branch=sizes, n=sum(sizes), H=entropies)
     gain = sheet.step(of(GAIN, feature), before=before, after=after)
-    split_info = impurity.impurity_of_counts(sheet, of(SPLIT_INFO, feature), "entropy", sizes, base)
+    split_info = sheet.step(impurity.with_log(of(SPLIT_INFO, feature), base), n_branch=sizes, n=sum(sizes))
     ratio = sheet.step(of(GAIN_RATIO, feature), gain=gain, split_info=split_info)
     if ratio.value is UNDEFINED:
         sheet.note("All the rows go down one branch, so the split information is 0 and the ratio is undefined.")
@@ -109,11 +120,11 @@ def from_counts(sheet: Sheet, problem: Problem) -> None:
         raise ProblemError("Every count is 0, so there are no shares.", "Give at least one row.", "counts")
     if not classes:
         sheet.question("Find the entropy, the Gini impurity and the classification error.")
-        sheet.answer(*measures(sheet, totals, base, splits=False))
+        sheet.answer(*measures(sheet, totals, classes, base, splits=False))
         return
     sheet.question("Find the information gain and the gain ratio of this split.")
     sheet.given("counts", make_table(["branch", *classes], [[name, *counts] for name, counts in branches.items()]))
-    before = measures(sheet, totals, base, splits=True)[0]
+    before = measures(sheet, totals, classes, base, splits=True)[0]
     with sheet.section("The split", WHY_SPLIT):
         sheet.answer(before, *split(sheet, before, branches, classes, base))
 
@@ -141,8 +152,11 @@ def from_table(sheet: Sheet, problem: Problem) -> None:
     sheet.convention("classes", ", ".join(data.classes))
     size = sum(2 * len(data.values(feature)) + 6 for feature in data.features)
     sheet.foresee(size, "data", "Choose fewer 'features'.", size * len(data.classes))
+    varied = [f for f in data.features if len(data.values(f)) > MOST_WRITTEN_OUT and f not in (data.declared or ())]
+    if numbers := [f for f in varied if all(map(is_number, data.values(f)))]:
+        sheet.warn(f"Each value of {listing(numbers)} gets its own branch. To split at a threshold, use 'mlstep tree'.")
     totals = Counter(map(data.y, data.rows))
-    before, *others = measures(sheet, [totals[c] for c in data.classes], base, splits=bool(data.features))
+    before, *others = measures(sheet, [totals[c] for c in data.classes], data.classes, base, splits=bool(data.features))
     found = {}
     for feature in data.features:
         branches = class_counts_by_value(data, feature)

@@ -64,6 +64,7 @@ RISK = Rule(
 CHANCE_OF_ERROR = RISK.but(
     formula="sum(joint_wrong)",
     idea="For each observation, add the joint probabilities of the classes that were not chosen.",
+    where="the sum is over the cases where the decision is wrong",
     slips=[Slip("posterior-for-joint", "sum(posterior)", UNWEIGHTED)],
 )
 RULE_RISK = Rule("rule_risk", "risk(rule)", None, "Risk of the given rule")

@@ -125,7 +125,7 @@ def read_givens(sheet: Sheet, problem: Problem) -> Givens:
     sheet.foresee(len(observations) * (4 * len(classes) + 4), "likelihoods", "Use fewer observations or classes.")
     typed = respelt(problem.likelihoods, classes, "likelihoods")
     if absent := [name for name in classes if name not in typed]:
-        cure = "Give them for every class, and spell each class as in 'priors'."
+        cure = "Give them for every class, as {class: {observation: p}}, and spell each class as in 'priors'."
         raise ProblemError(f"There are no likelihoods for {listing(absent)}.", cure, "likelihoods")
     priors = whole(problem.priors, classes, "The priors", ("priors",))
     likelihoods = {c: whole(typed[c], observations, f"The likelihoods of {c}", ("likelihoods", c)) for c in classes}

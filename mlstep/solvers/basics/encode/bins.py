@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from mlstep.engine import Rule, Slip, Step, by_value, compare
+from mlstep.engine import Rule, Slip, Step, by_value, compare, value_of
 from mlstep.engine.display import exact_text
 from mlstep.errors import counted
 from mlstep.problem import ProblemError, Row
@@ -155,20 +155,21 @@ def equal_frequency(column: Column, ranked: Sequence[Row], bins: int) -> tuple[d
     return codes, halfway(column, BETWEEN_VALUES, [(x[i - 1], x[i]) for i in firsts], why)
 
 
-def bin_means(column: Column, ranked: Sequence[Row], codes: dict[Row, Step], bins: int) -> None:
+def bin_means(column: Column, ranked: Sequence[Row], codes: dict[Row, Step], edges: Sequence[Step]) -> None:
     sheet = column.sheet.at(feature=column.name)
-    groups = {i: [row for row in ranked if codes[row].value == i] for i in range(1, bins + 1)}
+    bounds = [ranked[0].number(column.name), *value_of(edges), ranked[-1].number(column.name)]
+    groups = {i: [row for row in ranked if codes[row].value == i] for i in range(1, len(bounds))}
     lines: list[list[Any]] = []
     with sheet.section(column.heading("Bin means"), "To smooth the column, each value is replaced by its bin's mean."):
         for i, rows in groups.items():
             if not rows:
-                lines.append([i, "none", None])
+                lines.append([i, *bounds[i - 1 : i + 1], "none", None])
                 continue
             x = [row.number(column.name) for row in rows]
             mean = sheet.step(MEAN, bin=i, x=x, n=len(x), uses=[codes[row] for row in rows])
             listed = ", ".join(map(column.cell, rows)) if len(rows) <= MOST_LISTED else counted(len(rows), "value")
-            lines.append([i, listed, mean])
-        sheet.table(["bin", "values", "mean"], lines, decimals=True)
+            lines.append([i, *bounds[i - 1 : i + 1], listed, mean])
+        sheet.table(["bin", "from", "to", "values", "mean"], lines, decimals=True)
         line = replace(column.data, queries=()).with_features([column.name])
         sheet.plot(lambda: plots.scatter("The bins", line, groups={f"bin {bin}": rows for i, rows in groups.items()}))
 
@@ -187,7 +188,7 @@ def binned(column: Column, method: str, bins: int) -> dict[Row, Step]:
         edges = (equal_width_edges if method == "equal-width" else kmeans_edges)(column, bins)
         why = "A value on an edge goes to the bin above; the largest stays in the last."
         codes = by_edges(column, rows, edges, "Bins", why)
-    bin_means(column, ranked, codes, bins)
+    bin_means(column, ranked, codes, edges)
     if queries := [query for query in data.queries if query.has(column.name)]:
         why = "New values use the same edges; the end bins take whatever lies beyond."
         codes |= by_edges(column, queries, edges, "The query's bin", why)

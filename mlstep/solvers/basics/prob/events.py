@@ -10,10 +10,12 @@ from mlstep.problem import Dataset, ProblemError, Row, checked, one_of, spelt_as
 from mlstep.problem.types import Labels
 
 MOST_CONDITIONS = 12
-FORMS = "Write P(a=x), P(a=x, b=y), P(a=x or b=y) or P(a=x | b=y), where a and b are columns."
+FORMS = "Write P(a=x), P(a=x, b=y), P(a=x or b=y) or P(a=x | b!=y), where a and b are columns."
 # A word separates two conditions only if another `=` follows, so that a label may hold "and" or "or".
 _OR = re.compile(r"(?:\sor\s|∪)(?=(?:(?!\sor\s|\sand\s)[^=≠,])+[=≠])", re.IGNORECASE)
 _AND = re.compile(r"(?:\sand\s|[,&∩])(?=(?:(?!\sand\s)[^=≠,])+[=≠])", re.IGNORECASE)
+
+_NOT = re.compile(r"not\s+|[¬~]\s*", re.IGNORECASE)
 
 
 class Condition(NamedTuple):
@@ -90,10 +92,16 @@ def _texts(typed: Any) -> list[str]:
 
 
 def _condition(sheet: Sheet, data: Dataset, text: str) -> Condition:
-    match = re.fullmatch(r"([^=≠]+?)(!=|≠|==?)(.+)", text.strip())
+    text = text.strip()
+    match = re.fullmatch(r"([^=≠]+?)(!=|≠|==?)(.+)", text)
     if not match:
-        raise ProblemError(f"'{text.strip()[:60]}' is not of the form column=value.", FORMS, "find")
-    column, typed = one_of(match[1].strip(), data.features, "column", "find"), match[3].strip()
+        meant = [f"{column}={text}" for column in data.features if spelt_as(text, data.values(column))]
+        cure = f"Write {listing(meant, 'or')}." if meant else FORMS
+        raise ProblemError(f"'{text[:60]}' is not of the form column=value.", cure, "find")
+    named, negated, typed = match[1].strip(), match[2] in ("!=", "≠"), match[3].strip()
+    if not spelt_as(named, data.features) and (denial := _NOT.match(named)):
+        named, negated = named[denial.end() :], not negated
+    column = one_of(named, data.features, "column", "find")
     value = spelt_as(typed, data.values(column))
     if value is None:
         cause = f"Column '{column}' never has the value '{typed}'."
@@ -102,7 +110,7 @@ def _condition(sheet: Sheet, data: Dataset, text: str) -> Condition:
         if nearest(typed, data.values(column), cutoff=0.75):
             raise ProblemError(cause, suggest(typed, data.values(column)), "find")
         sheet.warn(f"{cause} Its values are {listing(data.values(column))}.")
-    return Condition(column, value or typed, match[2] in ("!=", "≠"))
+    return Condition(column, value or typed, negated)
 
 
 def _event(sheet: Sheet, data: Dataset, text: str) -> Event:

@@ -1,14 +1,17 @@
 """Count the events that are needed, then combine them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 from typing import Any
 
-from mlstep.engine import ONE, UNDEFINED, ZERO, Given, Num, Rule, Sheet, Slip, Step, compare
+from mlstep.engine import ONE, UNDEFINED, ZERO, Given, Num, Rule, Sheet, Slip, Step, compare, value_of
+from mlstep.engine.numbers import add
 from mlstep.errors import counted, listing
 from mlstep.problem import ColumnTypes, Dataset, ProblemError, Row, TableProblem, key, one_of, read_data, setting
+from mlstep.problem.table import is_number
 from mlstep.problem.types import Label, sums_to_one
 from mlstep.solvers.basics.prob.events import Condition, Event, Wanted, read_wanted
 
@@ -79,6 +82,7 @@ DISJOINT = Rule(
 MOST_LISTED = 8
 MOST_WRITTEN_OUT = 4
 MOST_CELLS = 24
+_FREQUENCY = re.compile(r"n|p|p\(.*\)|prob(ability)?|counts?|freq(uency)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,17 @@ def distribution(sheet: Sheet, rows: Sequence[Row], column: str | None, whole: b
         return Distribution(weights, None)
     with sheet.section("The total", "Counts become probabilities when they are divided by their total."):
         return Distribution(weights, sheet.step(TOTAL, count=weights.values()))
+
+
+def warn_of_frequencies(sheet: Sheet, data: Dataset) -> None:
+    """Without `frequency`, a joint distribution would be counted as so many single rows."""
+    for column in data.features:
+        if column in (data.declared or ()) or not all(map(is_number, data.values(column))):
+            continue
+        cells = value_of(data.column(column))
+        are_shares = not all(x.is_Integer for x in cells) and compare(add(*cells), ONE) == 0
+        if are_shares or _FREQUENCY.fullmatch(column):
+            sheet.warn(f"Each row counts once. If '{column}' says how often it occurs, add 'frequency: {column}'.")
 
 
 def everything(data: Dataset) -> list[Wanted]:
@@ -173,6 +188,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     column = problem.frequency and one_of(problem.frequency, data.whole[0].cells, "column", "frequency")
     data = data.with_features(f for f in data.features if f != column)
     sheet.convention("categorical", ", ".join(data.features))
+    if not column:
+        warn_of_frequencies(sheet, data)
     if data.queries:
         sheet.warn("'query' is not used here. Ask with 'find'.")
     if problem.find is None:
