@@ -1,6 +1,7 @@
 import pytest
 from sympy import Rational
 
+from mlstep.api import Solution
 from mlstep.engine import UNDEFINED
 from mlstep.engine.sheet import Overrides
 from mlstep.engine.solution import Note
@@ -92,3 +93,30 @@ def test_a_long_run_takes_the_rows_together_and_agrees(monkeypatch):
 )
 def test_bad_input(keys, said):
     assert said in refusal(LINE | keys).cause
+
+
+@pytest.mark.parametrize(
+    ("y", "keys", "line"),
+    [
+        ([1, -1, -5], {}, "y = -2·x + 3"),
+        ([1, -1, -5], {"bias_input": -1}, "y = -2·x + 3"),
+        ([1, 2, 4], {"bias_input": "none"}, "y = x"),
+    ],
+)
+def test_the_line_is_written_out(y, keys, line):
+    assert f"The model is {line}." in Solution(worked(LINE | {"data": {"x": [1, 2, 4], "y": y}} | keys)).text()
+
+
+def test_ridge_works_a_penalised_entry_and_leaves_the_bias():
+    keys = LINE | {"l2": 2}
+    assert "A[x, x] = 21 + 2 = 23" in Solution(worked(keys)).text()
+    assert worked(keys).steps["ridge_matrix"].value == ((3, 7), (7, 23))
+    assert rerun(exercise_of(keys), Overrides(slip="bias-penalised")).steps["ridge_matrix"].value == ((5, 7), (7, 23))
+
+
+def test_given_weights_are_scored_with_no_epochs():
+    keys = LINE | {"weights": [1, 1]}
+    assert "epochs: 0" in worked(keys).warnings[0]
+    scored = worked(keys | {"epochs": 0})
+    assert scored.steps["mse"] in scored.answers
+    assert scored.steps["mse"].value == Rational(0 + 4 + 1, 3)

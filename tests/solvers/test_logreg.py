@@ -1,6 +1,7 @@
 import pytest
 from sympy import Rational
 
+from mlstep.api import Solution
 from mlstep.solvers.linear import logreg
 from tests.helpers import as_floats, refusal, worked
 
@@ -61,3 +62,18 @@ def test_it_is_a_learner_for_cv():
 )
 def test_bad_input(keys, said):
     assert said in refusal(TWO | keys).cause
+
+
+def test_with_weights_alone_the_probability_is_an_answer():
+    answers = worked({"solver": "logreg", "weights": [-2, 1], "query": 2}).answers
+    assert [step.value for step in answers] == [Rational(1, 2), "1"]
+
+
+def test_a_start_from_zeros_is_stated_where_a_quiz_shows_it():
+    assert worked(TWO | {"rate": 1}).statement.conventions["weights"] == "all 0 at first"
+    assert "weights" not in worked(TWO | {"rate": 1, "weights": [0, 1]}).statement.conventions
+
+
+def test_one_against_all_works_the_trained_prediction():
+    # After one step the weights of walk are -0.1·(0.5, 3, 1.5), and the query is (1, 2, 3).
+    assert "(-0.05)·1 + (-0.3)·2 + (-0.15)·3 = -1.1" in Solution(worked("logreg/one-against-all")).text()

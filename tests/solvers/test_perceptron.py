@@ -1,5 +1,6 @@
 import pytest
 
+from mlstep.tutor.questions import questions
 from tests.helpers import refusal, worked
 from tests.solvers.reading_results import changed, notes, results, results_with, texts
 
@@ -97,3 +98,9 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_a_batch_asks_for_its_weights_once():
+    asked = {step.id: step for step in questions(worked(changed(BASE, update="batch")))}
+    assert "weights[1,1]" not in asked
+    assert asked["weights[1,2]"].value == (1, 2)

@@ -8,16 +8,18 @@ from typing import Any, Literal
 from mlstep.engine import HALF, Num, Rule, Sheet, Slip, Step, compare, mark, value_of
 from mlstep.problem import Dataset, ProblemError, Row, key, setting
 from mlstep.problem.types import Label, Probability
-from mlstep.solvers.linear.descent import FINAL, DescentKeys, Run, Schedule, descend, review
+from mlstep.solvers.linear.descent import FINAL, DescentKeys, Run, Schedule, and_predict, descend, review, the_queries
 from mlstep.solvers.linear.families import SIGMOID, Family, is_far, logistic, multinomial
 from mlstep.solvers.linear.figures import plot_boundaries
-from mlstep.solvers.linear.objective import Example, Objective
+from mlstep.solvers.linear.objective import Example, Objective, examples_of
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
 from mlstep.solvers.shared.two_classes import two_classes
 from mlstep.solvers.shared.weights import Inputs, WeightKeys
 
 # One against all shows only its first model in full, past this many rows of working.
 MOST_ROWS_SHOWN = 40
+# Past this many classes or queries, a prediction is a table.
+MOST_WRITTEN_OUT = 4
 
 
 class LikelihoodKeys(DescentKeys):
@@ -51,10 +53,12 @@ BEFORE = "Prediction for {query} before training"
 
 
 def choose_class(
-    sheet: Sheet, rule: Rule, classes: Sequence[str], steps: Mapping[str, Step], by: Step, **at: Any
+    sheet: Sheet, rule: Rule, classes: Sequence[str], steps: Mapping[str, Step], by: Step, tabled: bool, **at: Any
 ) -> Step:
-    """The class whose entry of `by` is largest, with a table of the steps that have an entry for each class."""
+    """The class whose entry of `by` is largest. If `tabled`, a table stands in for the steps' own lines."""
     choice = sheet.choose(rule, "max", dict(zip(classes, by, strict=True)), **at)
+    if not tabled:
+        return choice
     columns = {letter: step for letter, step in steps.items() if isinstance(step.value, tuple)}
     lines = [[mark(c, c == choice.value), *(step[i] for step in columns.values())] for i, c in enumerate(classes)]
     sheet.table(["class", *columns], lines, legend="the largest")
@@ -77,6 +81,8 @@ class Binary:
         decision = sheet.step(
             rule, query=query.name, p=p, threshold=self.threshold, positive=positive, negative=negative
         )
+        if not self.data.rows:  # with weights alone, the probability is what is asked
+            sheet.answer(p)
         if compare(p, self.threshold) == 0:
             sheet.note("The probability equals the threshold exactly, and that counts as positive.")
         return decision
@@ -105,8 +111,12 @@ class Multiclass:
         rule = PREDICTION.but(title=BEFORE) if self.when else PREDICTION
         # Far out, sigmoids round to the same number, but z keeps their order.
         compared = steps["z" if is_far(steps["z"]) else "p"]
-        prediction = choose_class(sheet, rule, self.objective.classes, steps, compared, query=query.name)
+        classes = self.objective.classes
+        tabled = bool(self.when) or max(len(classes), len(self.data.queries)) > MOST_WRITTEN_OUT
+        prediction = choose_class(sheet, rule, classes, steps, compared, tabled, query=query.name)
         self.outputs[prediction] = steps["p"]
+        if not self.data.rows:
+            sheet.answer(steps["p"])
         return prediction
 
     def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
@@ -138,8 +148,7 @@ def fit_logistic(sheet: Sheet, problem: LogisticProblem, data: Dataset, schedule
     start = inputs.start(problem)
 
     def against_the_rest(name: str) -> Objective:
-        ys = [int(data.y(row) == name) for row in data.rows]
-        examples = [Example(row.name, inputs.of(data.vector(row)), y, y) for row, y in zip(data.rows, ys, strict=True)]
+        examples = examples_of(data, inputs, [int(data.y(row) == name) for row in data.rows])
         return objective_of(problem, logistic, inputs, examples)
 
     if len(data.classes) <= 2:
@@ -205,6 +214,6 @@ def report(
 
 def question(data: Dataset, model: str, trains: bool) -> str:
     if not data.rows:
-        return f"Predict each query by {model} with these weights."
+        return f"Predict {the_queries(data)} by {model} with these weights."
     task = f"Train {model} to predict {data.target}" if trains else f"Score the rows by {model} with these weights"
-    return task + (", and predict each query." if data.queries else ".")
+    return task + and_predict(data)

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from mlstep.engine import Num, Rule, Sheet, Slip, Step, Worked, compare, numbers, value_of
+from mlstep.engine import ONE, Num, Rule, Sheet, Slip, Step, Worked, compare, numbers, value_of
 from mlstep.engine.step import result_of
 from mlstep.engine.values import flatten
-from mlstep.problem import Keys, ProblemError, setting
+from mlstep.problem import Dataset, Keys, ProblemError, setting
 from mlstep.problem.types import NonNegative, Positive, Update, Whole
 from mlstep.solvers.linear.objective import Example, Objective, by_letter, values_of
 from mlstep.solvers.shared import plots
 
 # Past this many rows times epochs, each epoch but the last takes all the rows in one step.
 MOST_ROW_PASSES = 600
+# Weights that move by less than this have converged.
+STILL = ONE / 10**10
 
 
 class DescentKeys(Keys):
@@ -88,6 +90,15 @@ def read_schedule(sheet: Sheet, keys: DescentKeys, epochs: int = 0) -> Schedule:
     return Schedule(epochs, keys.rate, keys.update == "online")
 
 
+def the_queries(data: Dataset) -> str:
+    return "the query" if len(data.queries) == 1 else "each query"
+
+
+def and_predict(data: Dataset) -> str:
+    """The end of a question."""
+    return f", and predict {the_queries(data)}." if data.queries else "."
+
+
 def is_finite(given: Any) -> bool:
     return all(map(numbers.is_finite, flatten(value_of(given))))
 
@@ -146,11 +157,17 @@ def _foresee(sheet: Sheet, objective: Objective, schedule: Schedule, in_full: in
     sheet.foresee(steps, "epochs", "Use fewer epochs or fewer rows.", entries)
 
 
+def state_zero_start(sheet: Sheet, start: Any) -> None:
+    """A quiz shows no notes, so the default weights must stand in the statement."""
+    if not any(flatten(value_of(start))):
+        sheet.convention("weights", "all 0 at first")
+
+
 def _say_where_it_starts(sheet: Sheet, objective: Objective, start: Any) -> None:
     names = ", ".join(objective.inputs.names)
+    state_zero_start(sheet, start)
     if objective.classes:
-        zeros = "" if any(flatten(value_of(start))) else ", all 0 at first"
-        sheet.note(f"Each class has a row of weights, for {{names}}{zeros}.", names=names)
+        sheet.note("Each class has a row of weights, for {names}.", names=names)
     else:
         sheet.note("The weights, for {names}, start at {w}.", names=names, w=start)
 

@@ -23,7 +23,7 @@ from mlstep.solvers.linear.descent import Run, Schedule, descend, loss_falls, re
 from mlstep.solvers.linear.families import gaussian, poisson
 from mlstep.solvers.linear.figures import plot_means
 from mlstep.solvers.linear.newton import newton_schedule
-from mlstep.solvers.linear.objective import Example
+from mlstep.solvers.linear.objective import examples_of
 from mlstep.solvers.shared.learner import PREDICTION, predict_queries
 from mlstep.solvers.shared.stories import Level, distinct_points, table_text, tenths
 from mlstep.solvers.shared.weights import Inputs, read_rows_or_queries
@@ -49,7 +49,7 @@ class Problem(LogisticProblem):
 
 LIKELIHOOD = Rule(
     "log_likelihood[{epoch}]",
-    "ℓ",
+    "ℓ({epoch})",
     "-loss",
     "Log-likelihood {when}",
     idea="The rows' losses add up to minus the log-likelihood.",
@@ -93,7 +93,7 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Binary | Multiclass | 
         return fit_logistic(sheet, problem, data, schedule)
     inputs = Inputs(data.features, problem.bias_input)
     ys = [count_of(row, data.target) if family == "poisson" else row.number(data.target) for row in data.rows]
-    examples = [Example(row.name, inputs.of(data.vector(row)), y, y) for row, y in zip(data.rows, ys, strict=True)]
+    examples = examples_of(data, inputs, ys)
     objective = objective_of(problem, poisson if family == "poisson" else gaussian, inputs, examples)
     run = descend(sheet, objective, inputs.start(problem), schedule)
     return Means(data, run.weights, (run,))
@@ -113,7 +113,8 @@ def likelihoods(sheet: Sheet, run: Run) -> list[Step]:
             else:
                 before = sheet.within("before") if run.losses else sheet
                 when = "before training" if run.losses else "of the given weights"
-                found.append(before.step(rule.but(id=rule.name), when=when, **given))
+                first = rule.but(id=rule.name, symbol="ℓ(0)" if run.losses else "ℓ")
+                found.append(before.step(first, when=when, **given))
         for epoch, gradient in enumerate(run.gradients, 1):
             sheet.step(ASCENT, axes=run.objective.axes, epoch=epoch, g=gradient)
         if run.losses:

@@ -7,10 +7,9 @@ from typing import Any
 from mlstep.engine import ONE, Rule, Sheet, Slip, Step, compare, numbers, value_of
 from mlstep.problem import ProblemError
 from mlstep.solvers.linear.collinear import collinearity
-from mlstep.solvers.linear.descent import UPDATE, DescentKeys, Schedule, is_finite
+from mlstep.solvers.linear.descent import STILL, UPDATE, DescentKeys, Schedule, is_finite
 from mlstep.solvers.linear.objective import Objective
 
-STILL = ONE / 10**10
 MOST_LISTED = 8
 # With no maximum, a binomial z grows by about 1 a step, and must stop while 1 - p still has digits.
 # A Poisson z that has overshot comes back by about 1 a step.
@@ -46,7 +45,7 @@ MOVE = UPDATE.but(
 def _move(family: str, sheet: Sheet, objective: Objective, w: Any, g: Step, rows: Mapping[str, Any]) -> Step:
     inputs, n = objective.inputs, len(objective.examples)
     width = len(inputs.names)
-    given: dict[str, Any] = {"X": objective.X, "N": n, **objective.penalties}
+    given: dict[str, Any] = {"X": objective.X, **objective.sizes}
     formula, where, slips = "X' @ X", [], []
     if family in VARIANCE:
         names = [[example.name for example in objective.examples]]

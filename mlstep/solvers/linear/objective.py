@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from mlstep.engine import ZERO, Num, Rule, Sheet, Slip, Step, value_of
+from mlstep.problem import Dataset
 from mlstep.solvers.linear.families import Family, work_out
 from mlstep.solvers.shared.weights import Inputs
 
@@ -33,6 +34,11 @@ class Example:
     x: tuple[Any, ...]  # with the bias input in front
     y: Any  # a number, or a one-hot vector
     label: Any  # what a table shows for y
+
+
+def examples_of(data: Dataset, inputs: Inputs, ys: Sequence[Any], labels: Sequence[Any] = ()) -> list[Example]:
+    rows = zip(data.rows, ys, labels or ys, strict=True)
+    return [Example(row.name, inputs.of(data.vector(row)), y, label) for row, y, label in rows]
 
 
 @dataclass(frozen=True)
@@ -97,6 +103,11 @@ class Objective:
     @property
     def penalties(self) -> dict[str, Num]:
         return {name: size for name, size in (("lambda_2", self.l2), ("lambda_1", self.l1)) if size}
+
+    @property
+    def sizes(self) -> dict[str, Any]:
+        """The number of rows and the penalties, as inputs of a formula."""
+        return {"N": len(self.examples), **self.penalties}
 
     def gradient_rule(self, one_row: bool) -> Rule:
         return _gradient_rule(self.family, one_row, bool(self.l2), bool(self.l1))

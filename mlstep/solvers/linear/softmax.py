@@ -8,6 +8,7 @@ from mlstep.errors import counted, listing, suggest
 from mlstep.problem import Dataset, ProblemError, has_table, key, read_data, read_queries_alone, setting, spelt_as
 from mlstep.problem.types import BiasInput, Label, Matrix, Vector, same_length
 from mlstep.solvers.linear.classifier import (
+    MOST_WRITTEN_OUT,
     LikelihoodKeys,
     Multiclass,
     check_classes,
@@ -18,7 +19,7 @@ from mlstep.solvers.linear.classifier import (
 )
 from mlstep.solvers.linear.descent import Schedule, descend, loss_falls, read_schedule
 from mlstep.solvers.linear.families import FAR, is_far, multinomial, work_out
-from mlstep.solvers.linear.objective import Example
+from mlstep.solvers.linear.objective import examples_of
 from mlstep.solvers.shared.activations import Activation, activated, shaped
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem
 from mlstep.solvers.shared.stories import Level, by_level, distinct_points, table_text, tenths
@@ -89,7 +90,8 @@ def from_logits(sheet: Sheet, problem: Problem, logits: Vector) -> None:
         rules = {letter: alone(rule) for letter, rule in family.forward.items() if letter != "z"}
         steps = work_out(sheet, family, rules, [classes], {"z": z})
         rule = PREDICTION.but(symbol="prediction", title="Predicted class")
-        sheet.answer(steps["p"], choose_class(sheet, rule, classes, steps, steps["p"], query="query"))
+        tabled = len(classes) > MOST_WRITTEN_OUT
+        sheet.answer(steps["p"], choose_class(sheet, rule, classes, steps, steps["p"], tabled, query="query"))
     if problem.label:
         y = one_hot(classes, true_class(problem.label, classes))
         with sheet.section("The loss", "Only the probability of the true class counts."):
@@ -115,9 +117,8 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Multiclass:
         raise ProblemError(cause, "Name them all in 'classes', each with a row of weights.", "data")
     check_classes(data)
     sheet.convention("classes", ", ".join(classes))
-    examples = [
-        Example(row.name, inputs.of(data.vector(row)), one_hot(classes, data.y(row)), data.y(row)) for row in data.rows
-    ]
+    labels = list(map(data.y, data.rows))
+    examples = examples_of(data, inputs, [one_hot(classes, label) for label in labels], labels)
     objective = objective_of(problem, multinomial, inputs, examples, classes)
     schedule = read_schedule(sheet, problem) if data.rows else Schedule(0)
     run = descend(sheet, objective, starting_weights(problem, inputs, classes), schedule)

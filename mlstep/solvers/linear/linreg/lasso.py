@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from mlstep.engine import ONE, ZERO, Rule, Sheet, Slip, Step, compare, numbers, value_of
+from mlstep.engine import ZERO, Rule, Sheet, Slip, Step, compare, numbers, value_of
 from mlstep.engine.formula import parse
 from mlstep.engine.step import result_of
-from mlstep.solvers.linear.descent import FINAL
-from mlstep.solvers.linear.linreg.normal import against_sse
+from mlstep.solvers.linear.descent import FINAL, STILL
+from mlstep.solvers.linear.linreg.normal import GRAM, MOMENT, against_sse
 from mlstep.solvers.linear.objective import Objective, values_of
 
-STILL = ONE / 10**10
 # Correlated columns creep towards their limit, so after this many cycles it is solved for.
 ENOUGH_CYCLES = 30
 MOST_CYCLES = 1000
@@ -20,8 +19,6 @@ X_MEAN = Rule("x_mean", "m_x", "sum_rows(x) / N", "Means of the features", idea=
 Y_MEAN = Rule("y_mean", "m_y", "sum(y) / N", "Mean of the target", idea="Average the targets.")
 CENTRED_X = Rule("centred_x", "X", "x - m_x", "Centred features", minor=True)
 CENTRED_Y = Rule("centred_y", "y", "y - m_y", "Centred target", minor=True)
-GRAM = Rule("xtx", "A", "X' @ X", "The matrix X'X", idea="Multiply each pair of columns, row by row, and add.")
-MOMENT = Rule("xty", "b", "X' @ y", "The vector X'y", idea="Multiply each column by the target, row by row, and add.")
 CUT = Rule(
     "cut",
     "t",
@@ -74,10 +71,6 @@ class Lasso:
     def ridge(self) -> str:
         return against_sse(self.objective, "lambda_2") if self.objective.l2 else ""
 
-    @property
-    def sizes(self) -> dict[str, Any]:
-        return {"N": len(self.objective.examples), **self.objective.penalties}
-
     def cycle(self, sheet: Sheet, weights: list[Any]) -> list[Any]:
         w, lines = list(weights), []
         rule = WEIGHT.using(curvature=f"(A_jj + {self.ridge})" if self.ridge else "A_jj")
@@ -87,7 +80,7 @@ class Lasso:
             if self.A.value[j][j] is ZERO:
                 w[j] = at.found(rule.but(formula=None, slips=()), ZERO, uses=rho, because="the column is all 0")
             else:
-                w[j] = at.step(rule, rho=rho, t=self.t, A_jj=self.A[j][j], **self.sizes)
+                w[j] = at.step(rule, rho=rho, t=self.t, A_jj=self.A[j][j], **self.objective.sizes)
             lines.append([feature, rho, w[j]])
         sheet.table(["feature", "ρ", "w"], lines)
         return w
@@ -96,7 +89,7 @@ class Lasso:
         """The exact minimum, if it has the same zeros and signs as these weights."""
         signs = [compare(w, ZERO) for w in weights]
         live = [j for j, sign in enumerate(signs) if sign]
-        A, b, ridge = self.A.value, self.b.value, _value(self.ridge or "0", **self.sizes)
+        A, b, ridge = self.A.value, self.b.value, _value(self.ridge or "0", **self.objective.sizes)
         inner = [[numbers.add(A[j][k], ridge if j == k else ZERO) for k in live] for j in live]
         pulls = _value("b - t * s", b=[b[j] for j in live], t=self.t, s=[signs[j] for j in live]) if live else ()
         solved = dict(zip(live, _value("inverse(A) @ b", A=inner, b=pulls) if live else (), strict=True))
@@ -137,7 +130,9 @@ def coordinate_descent(sheet: Sheet, objective: Objective) -> Step:
             lines = [[example.name, *x, target] for example, x, target in zip(objective.examples, X, y, strict=True)]
             sheet.table(["row", *features, "y"], lines, title="The centred X and y")
     with sheet.section("Sums and threshold", "A feature gets a weight only if its pull on y passes the threshold."):
-        A, b = sheet.step(GRAM, axes=[features] * 2, X=X), sheet.step(MOMENT, axes=[features], X=X, y=y)
+        centred = ", with the means taken off" * inputs.has_bias
+        A = sheet.step(GRAM.but(symbol="A", title=GRAM.title + centred, where=""), axes=[features] * 2, X=X)
+        b = sheet.step(MOMENT.but(title=MOMENT.title + centred), axes=[features], X=X, y=y)
         t = sheet.step(CUT.using(penalty=against_sse(objective, "lambda_1")), lambda_1=objective.l1, N=n)
     w, last, because = Lasso(objective, A, b, t).settle(sheet)
     with sheet.section("The weights", "A weight of exactly 0 drops its feature from the model."):

@@ -4,15 +4,27 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from mlstep.engine import UNDEFINED, Rule, Sheet, Step
+from mlstep.engine.step import Entry
 from mlstep.problem import Dataset, Row, setting
 from mlstep.solvers.evaluation import loss as measures
 from mlstep.solvers.linear.collinear import collinearity
-from mlstep.solvers.linear.descent import DescentKeys, Run, Schedule, descend, is_finite, read_schedule, review
+from mlstep.solvers.linear.descent import (
+    DescentKeys,
+    Run,
+    Schedule,
+    and_predict,
+    descend,
+    is_finite,
+    read_schedule,
+    review,
+    the_queries,
+)
+from mlstep.solvers.linear.equation import write_equation
 from mlstep.solvers.linear.families import RESIDUAL, Z, squared_error
 from mlstep.solvers.linear.figures import plot_means
 from mlstep.solvers.linear.linreg.lasso import coordinate_descent
 from mlstep.solvers.linear.linreg.normal import normal_equations
-from mlstep.solvers.linear.objective import Example, Objective
+from mlstep.solvers.linear.objective import Objective, examples_of
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
 from mlstep.solvers.shared.weights import Inputs, WeightKeys, read_rows_or_queries
 
@@ -32,7 +44,7 @@ class Problem(DescentKeys, WeightKeys, LearnerProblem):
 BEFORE = PREDICTION.but(title="Prediction for {query} before training", minor=True)
 SSE = measures.SSE.using(squared_error="r^2")
 MAE = measures.MAE.using(absolute_error="abs(r)", error="r")
-TARGET_MEAN = measures.MEAN.but(id="target_mean", minor=True)
+TARGET_MEAN = measures.MEAN.but(id="target_mean")
 
 
 @dataclass(frozen=True)
@@ -43,9 +55,15 @@ class Line:
     run: Run | None = None  # of gradient descent
 
     def predict(self, sheet: Sheet, query: Row, naming: Rule = PREDICTION) -> Step:
+        if not is_finite(self.weights):
+            return sheet.found(naming, UNDEFINED, uses=self.weights, query=query.name, because="there are no weights")
         rule = Z.named_like(naming)
         x = self.objective.inputs.of(self.data.vector(query))
         return sheet.step(rule, query=query.name, x=x, **self.objective.weights(self.weights))
+
+
+def scores_only(problem: Problem) -> bool:
+    return problem.was_given("weights") and problem.was_given("epochs") and problem.epochs == 0
 
 
 def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Line:
@@ -53,16 +71,17 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Line:
     if not data.rows:
         objective = Objective(squared_error("mse"), inputs, ())
         return Line(data, objective, descend(sheet, objective, inputs.start(problem), Schedule(0)).weights)
-    method = problem.method or ("gradient" if problem.rate else "normal")
+    method = problem.method or ("gradient" if problem.rate or scores_only(problem) else "normal")
     loss = problem.loss or ("sse" if (problem.l1 or problem.l2) and not problem.was_given("rate") else "mse")
-    targets = [row.number(data.target) for row in data.rows]
-    examples = [Example(row.name, inputs.of(data.vector(row)), y, y) for row, y in zip(data.rows, targets, strict=True)]
+    examples = examples_of(data, inputs, [row.number(data.target) for row in data.rows])
     objective = Objective(squared_error(loss), inputs, examples, problem.l2, problem.l1)
     sheet.convention("method", "coordinate descent" if method == "normal" and problem.l1 else method)
     sheet.convention("loss", loss)
     if method == "gradient":
         run = descend(sheet, objective, inputs.start(problem), read_schedule(sheet, problem, epochs=1))
         return Line(data, objective, run.weights, run)
+    if problem.was_given("weights") and problem.weights:
+        sheet.warn("'weights' is not used here. Add 'rate' to descend from them, or 'epochs: 0' to score them.")
     weights = (coordinate_descent if problem.l1 else normal_equations)(sheet, objective)
     if sheet.folded and not is_finite(weights):
         sheet.warn(f"A nested linear regression has no single solution. {collinearity(inputs, objective.X)}")
@@ -82,18 +101,18 @@ def residuals(sheet: Sheet, model: Line) -> list[Step]:
 
 def measure(sheet: Sheet, model: Line, r: list[Step]) -> list[Step]:
     y, n = [example.y for example in model.objective.examples], len(r)
+    brief = bool(model.run and model.run.losses)  # after a step or two of descent, the loss is what matters
 
     def step(rule: Rule, **inputs: Any) -> Step:
-        # After a step or two of descent, the loss is what matters.
-        return sheet.step(rule.but(minor=rule.minor or bool(model.run)), n=n, **inputs)
+        return sheet.step(rule.but(minor=rule.minor or brief), n=n, **inputs)
 
     sse = step(SSE, r=r)
     mse = step(measures.MEAN_SQUARE, SSE=sse)
     found = [mse, step(measures.RMSE, MSE=mse), step(MAE, r=r)]
     found.append(step(measures.R2, SSE=sse, SST=step(measures.SST, y=y, mean=step(TARGET_MEAN, y=y))))
-    if model.run:
+    if brief:
         sheet.table(["MSE", "RMSE", "MAE", "R^2"], [found])
-    elif model.objective.penalties:
+    elif model.objective.penalties and not model.run:
         model.objective.loss(sheet.at(turn="final", when="at the minimum"), model.weights, {"r": r}, minor=True)
     if found[-1].value is UNDEFINED:
         sheet.note("The target never varies, so there is no spread to explain and R² is undefined.")
@@ -114,6 +133,13 @@ def say_if_collinear(sheet: Sheet, model: Line) -> None:
         sheet.note("{cause} {outcome}", cause=cause, outcome=outcome)
 
 
+def write_line(sheet: Sheet, model: Line) -> None:
+    inputs, w = model.objective.inputs, model.weights
+    constant = Entry(int(inputs.bias_input) * w[0].value, w) if inputs.has_bias else None
+    slopes = w[inputs.has_bias :]
+    write_equation(sheet, "The model is {target} = {sum}.", inputs.features, slopes, constant, target=model.data.target)
+
+
 def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_rows_or_queries(sheet, problem)
     model = fit(sheet, problem, data)
@@ -121,10 +147,14 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     if data.rows:
         kind = "a linear model" if not objective.penalties else "a penalised linear model"
         goal = f"Fit {kind} for {data.target}" + (" by gradient descent" if run else "")
-        sheet.question(goal + (", and predict each query." if data.queries else "."))
-        sheet.answer(model.weights)
+        if run and not run.losses:
+            goal = f"Find how well these weights predict {data.target}"
+        else:
+            sheet.answer(model.weights)
+            write_line(sheet, model)
+        sheet.question(goal + and_predict(data))
         say_if_collinear(sheet, model)
-    sheet.question("Predict each query with these weights.")
+    sheet.question(f"Predict {the_queries(data)} with these weights.")
     if run:
         sheet.answer(*review(sheet, run)[-1:])
     if data.rows and is_finite(model.weights):
@@ -132,7 +162,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
             "How well it fits", "Each measure sums up the residuals, which are what the model gets wrong."
         ):
             found = measure(sheet, model, run.final_rows["r"] if run else residuals(sheet, model))
-            sheet.answer(*([] if run else found))
+            sheet.answer(*([] if run and run.losses else found))
     if run and run.losses and problem.was_given("weights"):
         start = Line(data, objective, run.start)
         for query in data.queries:

@@ -14,16 +14,23 @@ GRAM = Rule(
     idea="Each entry multiplies two columns of X, row by row, and adds.",
     where="each row of X is a row's inputs, any bias input first",
 )
-MOMENT = Rule("xty", "X'y", "X' @ y", "The vector X'y", idea="Multiply each column of X by y, row by row, and add.")
+MOMENT = Rule("xty", "b", "X' @ y", "The vector X'y", idea="Multiply each column of X by y, row by row, and add.")
+DIAGONAL = Rule(
+    "ridge_diagonal[{feature}]",
+    "A[{feature}, {feature}]",
+    "entry + penalty",
+    "Diagonal entry for {feature} with the ridge penalty",
+    idea="Add the penalty to this feature's entry on the diagonal of X'X.",
+    where="entry is on the diagonal of X'X",
+)
 RIDGE = Rule(
     "ridge_matrix",
     "A",
-    "XtX + penalty * D",
+    None,
     "X'X with the ridge penalty",
     idea="Add the penalty down the diagonal, but not for the bias.",
-    where="XtX is X'X, and D is the identity matrix with 0 for the bias",
-    slips=[Slip("bias-penalised", "XtX + penalty * I", BIAS_PENALISED)],
 )
+PENALISED_TOO = Slip("bias-penalised", None, BIAS_PENALISED)
 DETERMINANT = Rule(
     "determinant",
     "|A|",
@@ -47,7 +54,6 @@ INVERSE = Rule(
 SOLUTION = FINAL.but(
     formula="B @ b",
     idea="Multiply the inverse by X'y.",
-    where="b is X'y",
     slips=[Slip("not-inverted", "A @ b", "You multiplied X'y by the matrix itself. Use its inverse.")],
 )
 
@@ -58,18 +64,26 @@ def against_sse(objective: Objective, size: str) -> str:
     return " * ".join([*factors, size])
 
 
+def with_ridge(sheet: Sheet, objective: Objective, gram: Step) -> Step:
+    inputs = objective.inputs
+    rule = DIAGONAL.using(penalty=against_sse(objective, "lambda_2"))
+    first = int(inputs.has_bias and not sheet.slipped(PENALISED_TOO))
+    entries: list[list[Any]] = [list(row) for row in gram]
+    for i, name in enumerate(inputs.names[first:], first):
+        entries[i][i] = sheet.step(rule, feature=name, entry=gram[i][i], **objective.sizes)
+    because = "the other entries are those of X'X" + "; the bias is not penalised" * inputs.has_bias
+    return sheet.found(RIDGE, entries, axes=gram.axes, because=because)
+
+
 def normal_equations(sheet: Sheet, objective: Objective) -> Step:
     inputs, X = objective.inputs, objective.X
     width, axes = len(inputs.names), [inputs.names] * 2
     sheet.foresee(6, "data", "Use fewer rows or features.", entries=width**2 * (len(X) + 5 * width))
-    with sheet.section("The normal equations", "Where the loss is least its gradient is 0, which gives A·w = X'y."):
+    with sheet.section("The normal equations", "Where the loss is least its gradient is 0, which gives A·w = b."):
         A = sheet.step(GRAM if objective.l2 else GRAM.but(symbol="A"), axes=axes, X=X)
         b = sheet.step(MOMENT, axes=axes[:1], X=X, y=[example.y for example in objective.examples])
         if objective.l2:
-            identity = [[int(i == j) for j in range(width)] for i in range(width)]
-            free_bias = [[0] * width, *identity[1:]] if inputs.has_bias else identity
-            rule = RIDGE.using(penalty=against_sse(objective, "lambda_2"))
-            A = sheet.step(rule, axes=axes, XtX=A, lambda_2=objective.l2, N=len(X), D=free_bias, I=identity)
+            A = with_ridge(sheet, objective, A)
     with sheet.section("Solving them", "If its determinant is not 0, A has an inverse and there is one solution."):
         if width == 3:
             entries: dict[str, Any] = {f"A_{i + 1}{j + 1}": A[i][j] for i in range(3) for j in range(i, 3)}

@@ -10,9 +10,10 @@ from mlstep.engine.values import equal
 from mlstep.problem import Dataset, Row
 from mlstep.problem.table import is_number
 from mlstep.problem.types import number
+from mlstep.solvers.linear.descent import FINAL, state_zero_start, the_queries
+from mlstep.solvers.linear.figures import plot_boundaries
 from mlstep.solvers.linear.perceptron.keys import Problem
 from mlstep.solvers.linear.perceptron.unit import OUTPUT, Perceptron, Z
-from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.learner import predict_queries
 from mlstep.solvers.shared.two_classes import two_classes
 from mlstep.solvers.shared.weights import Inputs, read_rows_or_queries
@@ -45,11 +46,9 @@ ERROR_SUM = Rule(
     "sum_rows(error * x)",
     "Sum of error times input in epoch {epoch}",
     idea="Add up error times input over the rows that were wrong.",
+    where="the sum is over the rows that were wrong",
 )
 BATCH = UPDATE.using(error="total", x="1").but(formula="w + eta * total")
-FINAL = Rule(
-    "weights[final]", "w", None, "Final weights", idea="They are the weights after the last row of the last epoch."
-)
 EPOCHS = Rule("epochs", "epochs", None, "Epochs", idea="Count every pass, the last one too.")
 CONVERGED = Rule(
     "converged",
@@ -79,9 +78,8 @@ def updated(sheet: Sheet, model: Perceptron, wrong: Sequence[tuple[Row, Any, Ste
         return sheet.step(UPDATE.using(error=error), y=y[0], output=output, x=x, uses=output, **common)
     width = len(model.inputs.names)
     outputs = [[output] * width for _, _, output in wrong]
-    total = sheet.step(
-        ERROR_SUM.using(error=error), y=[[v] * width for v in y], output=outputs, x=[x for _, x, _ in wrong]
-    )
+    xs, labels = [x for _, x, _ in wrong], [[v] * width for v in y]
+    total = sheet.step(ERROR_SUM.using(error=error), axes=[model.inputs.names], y=labels, output=outputs, x=xs)
     return sheet.step(BATCH, total=total, **common)
 
 
@@ -95,10 +93,13 @@ def epoch(sheet: Sheet, model: Perceptron, xs: dict[Row, Any]) -> tuple[Perceptr
         if output.value != model.y(row):
             wrong.append((row, x, output))
             mistakes += 1
-        if wrong and (model.problem.update == "online" or row is model.data.rows[-1]):
+        moves = model.problem.update == "online" or row is model.data.rows[-1]
+        if wrong and moves:
             weights, wrong = updated(at, model, wrong), []
         else:
-            weights = at.found(KEPT, model.weights, uses=output, because="no update yet" if wrong else "no update")
+            # Before a batch's last row there is nothing to decide.
+            rule = KEPT.but(minor=not moves)
+            weights = at.found(rule, model.weights, uses=output, because="no update yet" if wrong else "no update")
         changed = [
             mark(new, not equal(new.value, old)) for new, old in zip(weights, value_of(model.weights), strict=True)
         ]
@@ -151,9 +152,12 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Perceptron:
     if problem.hidden:
         with sheet.section("Hidden units", "The fixed units turn each row into new inputs for the unit that learns."):
             xs = {row: model.x(data.sheet_for(sheet, row), row) for row in data.rows}
-            sheet.table(["row", *features], [[row.name, *x[inputs.has_bias :]] for row, x in xs.items()])
+            units = {row: x[inputs.has_bias :] for row, x in xs.items()}
+            lines = [[row.name, *(cell for h in hs for cell in (h.inputs["z"], h))] for row, hs in units.items()]
+            sheet.table(["row", *(f"{letter}{name[1:]}" for name in features for letter in "zh")], lines)
     else:
         xs = {row: model.x(sheet, row) for row in data.rows}
+    state_zero_start(sheet, model.weights)
     with sheet.section("Before training", "The starting weights set the mark to beat."):
         if not coded:
             sheet.note(f"The label y is 1 for {classes[0]} and {low} for {classes[1]}.")
@@ -169,12 +173,9 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Perceptron:
 
 def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_rows_or_queries(sheet, problem)
-    sheet.question(
-        "Train a perceptron on the rows, in order." if data.rows else "Classify the query with these weights."
-    )
+    untrained = f"Classify {the_queries(data)} with these weights."
+    sheet.question("Train a perceptron on the rows, in order." if data.rows else untrained)
     model = fit(sheet, problem, data)
     predict_queries(sheet, model, data, "The sign of the weighted sum gives the class.")
-    if plots.is_drawable(data) and data.rows and not problem.hidden:
-        w = value_of(model.weights)
-        bias, slopes = (w[0] * int(problem.bias_input), w[1:]) if model.inputs.has_bias else (0, w)
-        sheet.plot(lambda: plots.scatter("The final boundary", data, plots.linear_boundary("z = 0", bias, slopes)))
+    if not problem.hidden:
+        plot_boundaries(sheet, data, model.inputs, {"z = 0": model.weights})

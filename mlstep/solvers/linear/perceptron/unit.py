@@ -6,17 +6,12 @@ from typing import Any
 
 from mlstep.engine import Rule, Sheet, Slip, Step, mark
 from mlstep.problem import Dataset, Row
+from mlstep.solvers.linear import families
 from mlstep.solvers.linear.perceptron.keys import Problem
 from mlstep.solvers.shared.learner import ACCURACY, CORRECT, PREDICTION
 from mlstep.solvers.shared.weights import Inputs
 
-Z = Rule(
-    "z[{epoch},{row}]",
-    "z({row})",
-    "sum(w * x)",
-    "z for row {row} in epoch {epoch}",
-    idea="Multiply each input, the bias input too, by its current weight, and add.",
-)
+Z = families.Z.but(id="z[{epoch},{row}]", title="z for row {row} in epoch {epoch}", slips=())
 WRONG_SIDE = "z is exactly 0 here, and you took the other side: see 'at_zero' in the conventions."
 OUTPUT = Rule(
     "output[{epoch},{row}]",
