@@ -4,6 +4,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sympy import Rational
 
+from mlstep.api import Solution
 from mlstep.engine import UNDEFINED
 from tests.helpers import refusal, worked
 
@@ -70,3 +71,12 @@ def test_it_is_a_learner_of_cv():
     steps = worked({"solver": "cv", "data": data, "learner": "lda", "method": "leave-one-out"}).steps
     called = cross_val_predict(LinearDiscriminantAnalysis(), np.c_[data["u"], data["v"]], data["y"], cv=LeaveOneOut())
     assert [steps[f"fold[{i}]/prediction[{i}]"].value for i in range(1, 9)] == list(called)
+
+
+def test_the_boundary_is_written_out():
+    # S^-1 (2, 0) = (4/3, -2/3), and the boundary passes through (1, 0).
+    assert "The boundary is 4/3 · x1 - 2/3 · x2 - 4/3 = 0." in Solution(worked(SUMMARY)).text()
+
+
+def test_the_inverse_names_the_matrix_that_was_inverted():
+    assert "S_inv = S_shrunk^-1" in Solution(worked(SUMMARY | {"shrinkage": 0.5})).text()

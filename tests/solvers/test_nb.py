@@ -1,5 +1,6 @@
 import pytest
 
+from mlstep.api import Solution
 from tests.helpers import refusal, worked
 from tests.solvers.reading_results import changed, notes, results, results_with, texts
 
@@ -125,3 +126,29 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_a_fixed_deviation_leaves_only_the_means_to_work_out():
+    text = Solution(worked(changed(FLAT, sd=1))).text()
+    assert "μ(feature | class) = Σ x / n" in text
+    assert "μ(x | a) = (2 + 2) / 2" in text
+    assert "variance" not in text
+
+
+def test_a_feature_that_the_query_lacks_is_named():
+    assert "does not give Outlook or Humidity" in notes("nb/weather")
+
+
+def test_bernoulli_shows_the_factor_of_every_word():
+    data = {"text": ["p q r s t u v", "p w"], "y": ["a", "b"]}
+    text = Solution(
+        worked({"solver": "nb", "data": data, "model": "bernoulli", "smoothing": "laplace", "query": "p"})
+    ).text()
+    assert ["w", "absent", "2/3", "1/3"] in [line.split() for line in text.splitlines()]
+    assert "more steps" not in text
+
+
+def test_a_word_typed_in_two_ways_is_pointed_out():
+    keys = {"solver": "nb", "data": {"text": ["win cash", "lunch"], "y": ["a", "b"]}, "model": "multinomial"}
+    assert "'Win!' and 'win'" in worked(keys | {"query": "Win! cash"}).warnings[0]
+    assert not worked(keys | {"query": "win cash"}).warnings

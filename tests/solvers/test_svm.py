@@ -3,7 +3,9 @@ from random import Random
 import pytest
 from sympy import Rational
 
+from mlstep.api import Solution
 from mlstep.engine import UNDEFINED
+from mlstep.tutor.questions import questions
 from tests import checks
 from tests.helpers import exercise_of, refusal, worked
 from tests.oracles.numeric_rows import random_rows
@@ -95,3 +97,16 @@ def test_a_long_table_agrees_with_the_oracle(kernel):
 def test_it_is_a_learner_of_cv():
     keys = LINE | {"solver": "cv", "learner": {"solver": "svm", "c": 10}, "method": "leave-one-out"}
     assert values(keys, *(f"fold[{i}]/prediction[{i}]" for i in range(1, 5))) == ["-1", "-1", "-1", "1"]
+
+
+def test_the_boundary_and_the_support_vectors_are_stated():
+    solution = worked(LINE)
+    assert "The boundary is x - 2 = 0." in Solution(solution).text()
+    assert solution.answers[0].value == ("2", "3")
+
+
+def test_each_of_several_machines_is_asked_for_before_its_score():
+    keys = {"solver": "svm", "data": {"x": [0, 2, 6], "y": list("abc")}, "multiclass": "one-vs-one", "query": 5}
+    asked = {step.id: step.value for step in questions(worked(keys))}
+    assert (asked["w[b,c]"], asked["b[b,c]"]) == ((Rational(-1, 2),), 2)
+    assert list(asked).index("b[b,c]") < list(asked).index("f[query,b,c]")

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from sympy import Integer
 
+from mlstep.api import Solution
 from mlstep.engine.evaluate import read_number
 from mlstep.engine.solution import Table
 from tests.helpers import refusal, worked
@@ -32,7 +35,7 @@ def test_of_many_cuts_all_are_steps_but_only_the_best_are_shown():
     solution = worked(changed(BASE, data={"x": list(range(2, 22)), "y": ["a"] * 12 + ["b"] * 8}))
     assert sum(id_.startswith("gain[root,x<=") for id_ in solution.steps) == 19
     shown = next(node for node in solution.body.walk() if isinstance(node, Table))
-    assert [row[0] for row in shown.rows] == ["x<=12.5", "x<=13.5", "x<=14.5"]
+    assert [row[0] for row in shown.rows] == ["<=12.5", "<=13.5", "<=14.5"]
 
 
 def test_zero_gain_does_not_stop_it():
@@ -109,3 +112,21 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_each_cut_shows_the_counts_on_both_sides():
+    rows = [line.split()[:5] for line in Solution(worked(BASE)).text().splitlines()]
+    assert ["<=2.5", "(1,", "0)", "(1,", "2)"] in rows
+
+
+def test_a_large_table_keeps_to_each_features_best_cut():
+    solution = worked({"solver": "tree", "data": {"x": list(range(40)), "y": ["a"] * 10 + ["b"] * 30}})
+    assert "gain[root,x<=20.5]" in solution.steps
+    assert set(re.findall(r"<=[\d.]+", Solution(solution).text())) == {"<=9.5"}
+
+
+def test_whole_numbers_that_look_like_quantities_are_warned_of():
+    prices = changed(BASE, data={"x": [2, 3, 5, 9], "y": [90, 70, 50, 40]})
+    assert "task: regress" in worked(prices).warnings[0]
+    assert not worked(changed(prices, task="classify")).warnings
+    assert not worked(changed(BASE, data={"x": [2, 3, 5, 9], "y": [1, 2, 3, 1]})).warnings

@@ -1,16 +1,29 @@
-"""What the classifiers of numeric rows start with: enough classes, and their priors."""
+"""What classifiers start with: enough classes, their sizes and their priors."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from mlstep.engine import Num, Sheet, Step, value_of
+from mlstep.engine import Num, Rule, Sheet, Step, value_of
 from mlstep.engine.numbers import add
-from mlstep.problem import Dataset, ProblemError, Row
+from mlstep.errors import KeyPath, listing
+from mlstep.problem import Dataset, ProblemError, Row, one_of
 from mlstep.problem.types import sums_to_one
-from mlstep.solvers.classifiers.nb.model import COUNT, PRIOR, by_class
 from mlstep.solvers.shared.learner import PREDICTION
 
+T = TypeVar("T")
+
+COUNT = Rule("count[{class_}]", "n({class_})", None, "Rows of class {class_}", minor=True)
+PRIOR = Rule(
+    "prior[{class_}]",
+    "P({class_})",
+    "n_c / N",
+    "Prior of {class_}",
+    idea="The prior is the share of all the rows that are of this class.",
+    share=True,
+)
 GIVEN_PRIOR = PRIOR.but(formula=None, minor=True)
+_FEWEST_QUANTITIES = 4
 
 
 @dataclass(frozen=True)
@@ -36,14 +49,34 @@ def class_sizes(sheet: Sheet, data: Dataset, classes: Sequence[str]) -> dict[str
     return {c: sheet.count(COUNT, (row.name for row in data.of_class(c)), class_=c) for c in classes}
 
 
-def class_shares(sheet: Sheet, sizes: Mapping[str, Step]) -> dict[str, Step]:
+def class_shares(sheet: Sheet, sizes: Mapping[str, Step], rule: Rule = PRIOR, **inputs: Any) -> dict[str, Step]:
     total = add(*value_of(list(sizes.values())))
-    return {c: sheet.step(PRIOR, class_=c, n_c=n, N=total) for c, n in sizes.items()}
+    return {c: sheet.step(rule, class_=c, n_c=n, N=total, **inputs) for c, n in sizes.items()}
+
+
+def by_class(given: Mapping[str, T], classes: Sequence[str], at: KeyPath) -> dict[str, T]:
+    found = {one_of(typed, classes, "class", at): value for typed, value in given.items()}
+    if absent := [c for c in classes if c not in found]:
+        raise ProblemError(f"'{at[-1]}' has nothing for class {listing(absent)}.", "Give every class.", at)
+    return {c: found[c] for c in classes}
 
 
 def given_priors(sheet: Sheet, given: Mapping[str, Num], classes: Sequence[str]) -> dict[str, Step]:
     sums_to_one(given.values(), "The priors", "priors")
-    if not all(given.values()):
-        raise ProblemError("A prior of 0 has no logarithm.", "Give every class a prior above 0.", "priors")
     priors = by_class(given, classes, ("priors",))
     return {c: sheet.found(GIVEN_PRIOR, p, class_=c, because="given") for c, p in priors.items()}
+
+
+def positive_priors(sheet: Sheet, given: Mapping[str, Num], classes: Sequence[str]) -> dict[str, Step]:
+    """Given priors, for a score that takes their logarithms."""
+    priors = given_priors(sheet, given, classes)
+    if not all(given.values()):
+        raise ProblemError("A prior of 0 has no logarithm.", "Give every class a prior above 0.", "priors")
+    return priors
+
+
+def warn_if_quantities(sheet: Sheet, data: Dataset) -> None:
+    """Whole numbers are read as classes, which is seldom meant when most rows have their own."""
+    distinct = len(data.present_classes())
+    if data.holds_numbers(data.target) and distinct >= _FEWEST_QUANTITIES and 2 * distinct > len(data.rows):
+        sheet.warn(f"Each number in '{data.target}' is taken as a class. If they are quantities, add 'task: regress'.")

@@ -10,7 +10,13 @@ from mlstep.engine.figures import Plot, Points
 from mlstep.errors import listing
 from mlstep.problem import Dataset, Row, key, read_data, setting
 from mlstep.problem.types import Named, NonNegative, Probability
-from mlstep.solvers.classifiers.class_basics import OnlyClass, class_shares, class_sizes, given_priors, need_two_classes
+from mlstep.solvers.classifiers.class_basics import (
+    OnlyClass,
+    class_shares,
+    class_sizes,
+    need_two_classes,
+    positive_priors,
+)
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, table_text
@@ -188,7 +194,7 @@ def fit_centroids(sheet: Sheet, problem: Problem, data: Dataset) -> Centroids:
     sheet.foresee(steps, "data", "Use fewer features or fewer queries.", total * len(features))
     with sheet.section("Priors and means", "A class's centroid is its mean, and will be pulled to the overall mean."):
         sizes = class_sizes(sheet, data, classes)
-        priors = given_priors(sheet, problem.priors, data.classes) if problem.priors else class_shares(sheet, sizes)
+        priors = positive_priors(sheet, problem.priors, data.classes) if problem.priors else class_shares(sheet, sizes)
         means = {
             c: {
                 f: sheet.step(MEAN, feature=f, class_=c, x=[r.number(f) for r in data.of_class(c)], n=n)

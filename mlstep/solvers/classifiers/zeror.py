@@ -19,6 +19,7 @@ from mlstep.problem import (
     read_queries_alone,
 )
 from mlstep.problem.types import Named, Probability, Whole
+from mlstep.solvers.classifiers.class_basics import COUNT
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, label_rows, table_text
 
@@ -33,7 +34,6 @@ class Problem(LearnerProblem):
         return "labels"
 
 
-COUNT = Rule("count[{class_}]", "n({class_})", None, "Rows of class {class_}", minor=True)
 RULE = Rule("rule", "rule", None, "Class that Zero-R always predicts", idea="Take the class with the most rows.")
 ERROR = Rule(
     "error",

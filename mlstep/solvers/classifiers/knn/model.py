@@ -8,6 +8,7 @@ from mlstep.engine import Rule, Sheet, Step, make_table
 from mlstep.errors import counted, listing
 from mlstep.problem import Dataset, ProblemError, Row, checked, has_table, one_of, read_data, read_pairwise
 from mlstep.problem.types import Labels, Many, Named, NonNegative, as_list, same_length
+from mlstep.solvers.classifiers.class_basics import warn_if_quantities
 from mlstep.solvers.classifiers.knn.keys import Problem
 from mlstep.solvers.classifiers.knn.voting import decide
 from mlstep.solvers.shared import plots
@@ -24,7 +25,7 @@ SHARE = Rule(
     idea="Divide the winner's vote by all the votes.",
     share=True,
 )
-WHY = "Measure the distance to every row, keep the k nearest, and let them decide."
+WHY = "Of all the rows, the k nearest to the query decide."
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Neighbours:
             return decide(sheet, self.problem, self.data, distances)
         if self.scaler:
             query = self.scaler.scale(sheet, query)
-            self.scaler.show(sheet, [query])
+            self.scaler.show(sheet, [query], title="Scaled by the same numbers as the rows")
         for feature in self.data.features:
             if query.has(feature) and feature not in self.data.numeric and feature not in self.space.ranks:
                 self.data.known_label(sheet, query, feature)
@@ -151,6 +152,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         raise ProblemError("k-NN has no model but its rows, so it needs a query.", "Add, say, 'query: [1, 2]'.", "data")
     regress = problem.regresses(data)
     sheet.convention("task", "regress" if regress else "classify")
+    if not (regress or problem.was_given("task")):
+        warn_if_quantities(sheet, data)
     voters = "nearest neighbour" if problem.k == 1 else f"{problem.k} nearest neighbours"
     sheet.question(f"Predict {data.target if has_table(problem) else 'the label'} from the {voters}.")
     predict_queries(sheet, model, data, WHY, regress)

@@ -27,6 +27,7 @@ INVERSE = WEIGHT.but(
 INVERSE_LINEAR = INVERSE.but(
     formula="(d_k - d) / (d_k - d_1)",
     idea="Weights fall in a straight line, from 1 at the nearest neighbour to 0 at the farthest.",
+    where="d_1 is the distance of the nearest neighbour, and d_k of the farthest",
     slips=[
         Slip("distance-for-weight", "(d - d_1) / (d_k - d_1)", "Your weights rise with distance. Start from {d_k}.")
     ],
@@ -109,6 +110,8 @@ def decide(sheet: Sheet, problem: Problem, data: Dataset, distances: Mapping[str
     voters = (ranked if sheet.slipped(EVERY_ROW_VOTES) else neighbours.value) or ranked[:1]
     w = weights(sheet, problem, {name: distances[name] for name in voters})
     weighted = problem.weighting != "majority"
+    if weighted and not any(compare(weight, ZERO) for weight in w.values()):
+        sheet.note("Every weight is 0, so no neighbour counts. Choose another 'weighting' or 'metric'.")
     if problem.regresses(data):
         y = [rows[name].number(data.target) for name in w]
         return sheet.step(WEIGHTED_MEAN if weighted else MEAN, w=w.values(), y=y, k=len(y), uses=neighbours)

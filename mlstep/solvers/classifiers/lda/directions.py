@@ -15,6 +15,7 @@ DIFFERENCE = Rule(
     "m_1 - m_2",
     "Difference of the class means",
     idea="Take the mean of class 2 from the mean of class 1, the positive class.",
+    where="class 1 is the positive class",
     slips=[Slip("classes-swapped", "m_2 - m_1", "You took them the other way round. Start from the positive class.")],
 )
 WITHIN_INVERSE = Rule("within_inverse", "inverse(S_w)", "inverse(S_w)", "Inverse of the scatter matrix", minor=True)
@@ -70,7 +71,7 @@ PULL = Rule(
     "pull",
     "pull",
     "Delta - S @ a",
-    "Pull on each weight",
+    "Pull on each weight, Δ - S·a",
     idea="The pull is minus the gradient of the objective without its penalty.",
 )
 OBJECTIVE = Rule(
@@ -121,11 +122,11 @@ def sparse_weights(sheet: Sheet, problem: Problem, found: Estimates, covariance:
         weights = [add(up, -down) for up, down in zip(best.x[:d], best.x[d:], strict=True)]
         because = "minimises a'·S·a/2 - a·Δ + l1·Σ|a|"
         a = sheet.found(SPARSE, weights, uses=(covariance, difference), because=because, axes=[features])
-        pull = sheet.step(PULL, Delta=difference, S=covariance, a=a, axes=[features])
+        sheet.step(PULL, Delta=difference, S=covariance, a=a, axes=[features])
         sheet.note("At the minimum the pull is ±l1 = ±{l1} where a weight is not 0, and no larger elsewhere.", l1=l1)
-        sheet.table(["feature", "weight", "pull"], zip(features, a, pull, strict=True))
         sheet.step(OBJECTIVE, a=a, S=covariance, Delta=difference, l1=l1)
-        sheet.answer(sheet.found(KEPT, [f for f, x in zip(features, a, strict=True) if compare(x, 0)], uses=a))
+        kept = [f for f, x in zip(features, a, strict=True) if compare(x, 0)]
+        sheet.answer(sheet.found(KEPT, kept, uses=a, because="their weights are not 0"))
         along = sheet.within("sparse")
         along.step(CRITERION.but(minor=True), **_parts(along, found, a, difference, minor=True))
     return a

@@ -9,9 +9,8 @@ from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, compare
 from mlstep.engine.matrices import determinant, identity
 from mlstep.engine.values import equal, flatten, transpose
 from mlstep.problem import Dataset, ProblemError, positive_label
-from mlstep.solvers.classifiers.class_basics import GIVEN_PRIOR, class_shares, class_sizes, given_priors
+from mlstep.solvers.classifiers.class_basics import GIVEN_PRIOR, by_class, class_shares, class_sizes, positive_priors
 from mlstep.solvers.classifiers.lda.keys import Problem
-from mlstep.solvers.classifiers.nb.model import by_class
 from mlstep.solvers.shared.activations import shaped
 from mlstep.solvers.shared.scaling import dividing
 
@@ -155,7 +154,7 @@ def from_rows(sheet: Sheet, problem: Problem, data: Dataset) -> Estimates:
     x = {c: [data.vector(row) for row in data.of_class(c)] for c in classes}
     with sheet.section("Priors and means", "Each class is taken to be a normal cloud round its own mean."):
         sizes = class_sizes(sheet, data, classes)
-        priors = given_priors(sheet, problem.priors, data.classes) if problem.priors else class_shares(sheet, sizes)
+        priors = positive_priors(sheet, problem.priors, data.classes) if problem.priors else class_shares(sheet, sizes)
         means = {c: sheet.step(MEAN, class_=c, x=x[c], n=sizes[c], axes=[features]) for c in classes}
         sheet.table(["class", "rows", "prior", "mean"], [[c, sizes[c], priors[c], means[c]] for c in classes])
     with sheet.section("Scatter", "Scatter measures how the rows spread round their own class's mean."):
@@ -184,7 +183,7 @@ def from_summary(sheet: Sheet, problem: Problem, data: Dataset) -> Estimates:
         cause = "A covariance for each class cannot come from one 'covariance_matrix'."
         raise ProblemError(cause, "Give 'data', or leave out 'covariance'.", "covariance")
     if problem.priors:
-        priors = given_priors(sheet, problem.priors, classes)
+        priors = positive_priors(sheet, problem.priors, classes)
     else:
         sheet.convention("priors", "equal")
         priors = {c: sheet.found(GIVEN_PRIOR, Fraction(1, len(classes)), class_=c, because="equal") for c in classes}
@@ -201,7 +200,9 @@ def _of_class(rule: Rule) -> Rule:
 
 def _inverted(sheet: Sheet, problem: Problem, found: Estimates, matrix: Step, own: bool) -> Covariance:
     def step(rule: Rule, **inputs: Any) -> Step:
-        return sheet.step(_of_class(rule) if own else rule, S=matrix, **inputs)
+        letter = matrix.rule.symbol.partition("(")[0]  # S, or what the step before made of it
+        rule, inputs[letter] = rule.using(S=letter), matrix
+        return sheet.step(_of_class(rule) if own else rule, **inputs)
 
     d, sparse = len(found.features), problem.l1 is not None
     if problem.covariance == "diagonal":

@@ -13,6 +13,7 @@ from mlstep.solvers.classifiers.lda import directions, estimates
 from mlstep.solvers.classifiers.lda.discriminants import Discriminant, Line
 from mlstep.solvers.classifiers.lda.estimates import Covariance, Estimates, is_undefined
 from mlstep.solvers.classifiers.lda.keys import Problem
+from mlstep.solvers.linear.equation import write_equation
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.learner import predict_queries
 
@@ -33,7 +34,11 @@ INTERCEPT = Rule(
     slips=[Slip("prior-left-out", "-(a @ centre)", "You left out the priors. Add the logarithm of their ratio.")],
 )
 CUT = Rule(
-    "boundary", "x", "-a_0 / a", "Value at which the classes are equally likely", idea="Solve a·x + a_0 = 0 for x."
+    "boundary",
+    "boundary",
+    "-a_0 / a",
+    "Value where the classes are equally likely",
+    idea="Solve a·x + a_0 = 0 for x.",
 )
 CLASS_WEIGHTS = Rule(
     "weights[{class_}]",
@@ -92,6 +97,7 @@ def fit_quadratic(sheet: Sheet, problem: Problem, data: Dataset, found: Estimate
         }
         with sheet.section("Boundary", "The classes are equally likely where the log-odds x'·A·x + a·x + a_0 are 0."):
             square, a, a_0 = (sheet.step(rule, **inputs, **found.of_pair) for rule in CURVE)
+            sheet.note("With V for a class's S_inv, A = (V_2 - V_1) / 2 and a = V_1·m_1 - V_2·m_2.")
             rows = [[f, *row, weight] for f, row, weight in zip(found.features, square, a, strict=True)]
             sheet.table(["", *(f"A: {f}" for f in found.features), "a"], rows)
             sheet.note("The constant a_0 is {a_0}. For one query it is quicker to compare the scores.", a_0=a_0)
@@ -135,6 +141,8 @@ def fit_two(sheet: Sheet, problem: Problem, data: Dataset, found: Estimates) -> 
         results += [a, a_0]
         if len(found.features) == 1 and not is_undefined(a) and compare(a[0], 0):
             results.append(sheet.step(CUT, a_0=a_0, a=a[0]))
+        else:
+            write_equation(sheet, "The boundary is {sum} = 0.", found.features, a, a_0)
     draw(sheet, data, found, a, a_0)
     return Discriminant(data, found, results, boundary=(a, a_0))
 
@@ -195,7 +203,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         found = estimates.from_summary(sheet, problem, data)
     sheet.foresee(4 * len(data.queries) * len(data.classes), "query", "Ask about fewer rows.")
     model = fit_estimates(sheet, problem, data, found)
-    kind = "quadratic" if problem.covariance == "per-class" else "linear"
+    kind = "quadratic" if problem.covariance == "per-class" else "sparse linear" if problem.l1 else "linear"
     sheet.question(f"Fit a {kind} discriminant{', and classify the query' if data.queries else ''}.")
     if data.queries:
         predict_queries(sheet, model, data, "Bayes' rule gives each class a posterior, and the largest wins.")

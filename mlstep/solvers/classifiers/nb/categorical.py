@@ -35,10 +35,12 @@ LIKELIHOOD = Rule(
     slips=[Slip("all-rows-below", "count / N", "You divided by all {N} rows. Divide by the {n_class} of this class.")],
     share=True,
 )
+GIVEN = LIKELIHOOD.but(formula=None, slips=(), minor=True)
 NO_SMOOTHING = Slip("no-smoothing", "count / n_class", "You used the plain count, but this problem smooths.")
 LAPLACE = LIKELIHOOD.but(
     formula="(count + alpha) / (n_class + alpha * n_values)",
     idea="Every value gets alpha pretend sightings, so the class total grows by alpha for each value of the feature.",
+    where="n_values is how many values the feature can take",
     slips=[
         NO_SMOOTHING,
         Slip(
@@ -83,18 +85,18 @@ class Categorical:
     feature: str
     likelihoods: Mapping[str, Mapping[str, Step]]  # by value, then class
 
-    def factors(self, sheet: Sheet, query: Row, class_: str) -> list[Step]:
+    def factors(self, sheet: Sheet, query: Row, classes: Sequence[str]) -> dict[str, list[Step]]:
         if not query.has(self.feature):
-            return []
+            return {}
         typed = query.label(self.feature)
         value = spelt_as(typed, self.likelihoods)
-        if value is None or class_ not in self.likelihoods[value]:
+        if value is None:
             cure = f"{suggest(typed, self.likelihoods)} If it is a real value, list it under 'values'."
-            cause = f"'{self.feature}' never has the value '{typed}'."
-            if value:
-                cause, cure = f"P({self.feature} = {value} | {class_}) is not given.", "Add it to 'likelihoods'."
-            raise ProblemError(cause, cure, "query", place_of(typed))
-        return [self.likelihoods[value][class_]]
+            raise ProblemError(f"'{self.feature}' never has the value '{typed}'.", cure, "query", place_of(typed))
+        if absent := [c for c in classes if c not in self.likelihoods[value]]:
+            cause = f"P({self.feature} = {value} | {absent[0]}) is not given."
+            raise ProblemError(cause, "Add it to 'likelihoods'.", "query", place_of(typed))
+        return {c: [self.likelihoods[value][c]] for c in classes}
 
     def learnt(self) -> list[Step]:
         return [step for steps in self.likelihoods.values() for step in steps.values()]
@@ -194,9 +196,6 @@ def from_likelihoods(
         for value, p in shares.items():
             at = sheet.at(feature=feature, value=value, class_=class_)
             smoothed = p == 0 and problem.smoothing == "epsilon"
-            step = stand_in(at, problem, LIKELIHOOD) if smoothed else at.found(_GIVEN, p, because="given")
+            step = stand_in(at, problem, LIKELIHOOD) if smoothed else at.found(GIVEN, p, because="given")
             table.setdefault(value, {})[class_] = step
     return Categorical(feature, table)
-
-
-_GIVEN = LIKELIHOOD.but(formula=None, slips=(), minor=True)

@@ -4,12 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mlstep.engine import ZERO, Sheet, Slip, Step, compare
+from mlstep.engine import ZERO, Rule, Sheet, Slip, Step, compare
 from mlstep.problem import Dataset, ProblemError, Row
 from mlstep.solvers.classifiers.nb.categorical import LIKELIHOOD
 from mlstep.solvers.classifiers.nb.keys import Problem
-from mlstep.solvers.shared.scaling import MEAN, moments
+from mlstep.solvers.shared import scaling
 
+
+def _in_a_class(rule: Rule, letter: str, noun: str) -> Rule:
+    return rule.but(
+        id=rule.name + "[{feature},{class_}]",
+        symbol=letter + "({feature} | {class_})",
+        title=noun + " of {feature} in class {class_}",
+    )
+
+
+MEAN = _in_a_class(scaling.MEAN, "μ", "Mean")
+VARIANCE = _in_a_class(scaling.VARIANCE, "σ^2", "Variance")
+DEVIATION = _in_a_class(scaling.DEVIATION, "σ", "Standard deviation")
 DENSITY = LIKELIHOOD.but(
     formula="exp(-(x - mu)^2 / (2 * sigma^2)) / (sigma * sqrt(2 * pi))",
     idea="Put the value into the normal density with this class's mean and deviation.",
@@ -28,16 +40,18 @@ DENSITY = LIKELIHOOD.but(
 class Gaussians:
     feature: str
     parameters: Mapping[str, tuple[Any, Any]]  # each class's mean and deviation, unless its factor is dropped
-    densities: dict[tuple[str, str], Step] = field(default_factory=dict)
+    densities: dict[str, dict[str, list[Step]]] = field(default_factory=dict)  # by value: queries may share one
 
-    def factors(self, sheet: Sheet, query: Row, class_: str) -> list[Step]:
-        if not query.has(self.feature) or class_ not in self.parameters:
-            return []
-        value, (mu, sigma) = query.label(self.feature), self.parameters[class_]
-        if (value, class_) not in self.densities:
-            at = sheet.at(feature=self.feature, value=value, class_=class_)
-            self.densities[value, class_] = at.step(DENSITY, x=query.number(self.feature), mu=mu, sigma=sigma)
-        return [self.densities[value, class_]]
+    def factors(self, sheet: Sheet, query: Row, classes: Sequence[str]) -> dict[str, list[Step]]:
+        if not query.has(self.feature):
+            return {}
+        value, x = query.label(self.feature), query.number(self.feature)
+        if value not in self.densities:
+            at = sheet.at(feature=self.feature, value=value)
+            self.densities[value] = {
+                c: [at.step(DENSITY, class_=c, x=x, mu=mu, sigma=sigma)] for c, (mu, sigma) in self.parameters.items()
+            }
+        return self.densities[value]
 
     def learnt(self) -> list[Step]:
         return [x for pair in self.parameters.values() for x in pair if isinstance(x, Step)]
@@ -53,17 +67,18 @@ def from_rows(
             x = data.subset(data.of_class(class_)).column(feature)
             if not x:
                 raise ProblemError(f"No row of class {class_} has a value for '{feature}'.", "Fill some in.", "data")
-            if problem.sd is None:
-                mean, variance, sd = moments(sheet, f"{feature},{class_}", x, problem.variance)
-            else:
-                mean, variance, sd = sheet.step(MEAN, of=f"{feature},{class_}", x=x, n=len(x)), None, problem.sd
-            lines.append([feature, class_, mean, variance, sd])
+            at = sheet.at(feature=feature, class_=class_)
+            mean, variance, sd = at.step(MEAN, x=x, n=len(x)), [], problem.sd
+            if sd is None:
+                variance = [at.step(scaling.dividing(VARIANCE, problem.variance), x=x, mu=mean, n=len(x))]
+                sd = at.step(DEVIATION, variance=variance[0])
+            lines.append([feature, class_, mean, *variance, sd])
             if compare(sd, ZERO) > 0:
                 parameters[class_] = (mean, sd)
             else:
                 _no_spread(sheet, problem, feature, class_)
         found.append(Gaussians(feature, parameters))
-    sheet.table(["feature", "class", "mean", "variance", "deviation"], lines)
+    sheet.table(["feature", "class", "mean", *["variance"] * (problem.sd is None), "deviation"], lines)
     return found
 
 

@@ -2,28 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
-from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, value_of
-from mlstep.engine.numbers import add, is_symbolic
-from mlstep.errors import KeyPath, listing
+from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step
+from mlstep.engine.numbers import is_symbolic
+from mlstep.errors import listing
 from mlstep.problem import Dataset, ProblemError, Row, has_table, one_of, read_data, read_queries_alone
-from mlstep.problem.types import sums_to_one
+from mlstep.solvers.classifiers.class_basics import COUNT, PRIOR, by_class, class_shares, class_sizes, given_priors
 from mlstep.solvers.classifiers.nb import categorical, gaussian, words
 from mlstep.solvers.classifiers.nb.keys import Problem
 from mlstep.solvers.shared.learner import PREDICTION, predict_queries
 
-T = TypeVar("T")
-
-COUNT = Rule("count[{class_}]", "n({class_})", None, "Rows of class {class_}", minor=True)
-PRIOR = Rule(
-    "prior[{class_}]",
-    "P({class_})",
-    "n_c / N",
-    "Prior of {class_}",
-    idea="The prior is the share of all the rows that are of this class.",
-    share=True,
-)
 SMOOTHED_PRIOR = PRIOR.but(
     formula="(n_c + alpha) / (N + alpha * n_classes)",
     idea="Every class gets alpha pretend rows.",
@@ -48,7 +37,8 @@ POSTERIOR = Rule(
 
 
 class Feature(Protocol):
-    def factors(self, sheet: Sheet, query: Row, class_: str) -> list[Step]: ...
+    def factors(self, sheet: Sheet, query: Row, classes: Sequence[str]) -> Mapping[str, Sequence[Step]]:
+        """What this feature multiplies each class's score by. A class with no factor may be left out."""
 
     def learnt(self) -> list[Step]:
         """The steps that are this feature's part of the model."""
@@ -58,11 +48,15 @@ class Feature(Protocol):
 class NaiveBayes:
     priors: Mapping[str, Step]
     features: Sequence[Feature]
+    columns: Sequence[str] = ()  # those that a query may lack
     posteriors: dict[Step, Step] = field(default_factory=dict)  # of each prediction
 
     def predict(self, sheet: Sheet, query: Row) -> Step:
         sheet = sheet.at(query=query.name)
-        factors = {c: [p for feature in self.features for p in feature.factors(sheet, query, c)] for c in self.priors}
+        if missing := [column for column in self.columns if not query.has(column)]:
+            sheet.note(f"The query does not give {listing(missing, 'or')}, and a missing feature adds no factor.")
+        found = [feature.factors(sheet, query, list(self.priors)) for feature in self.features]
+        factors = {c: [p for each in found for p in each.get(c, ())] for c in self.priors}
         scores = {c: sheet.step(SCORE, class_=c, prior=self.priors[c], likelihood=factors[c]) for c in self.priors}
         posteriors = {c: sheet.step(POSTERIOR, class_=c, score=s, scores=scores.values()) for c, s in scores.items()}
         if all(score.value == 0 for score in scores.values()):
@@ -71,7 +65,7 @@ class NaiveBayes:
             )
             return sheet.found(PREDICTION, UNDEFINED, uses=scores.values(), because="every score is 0")
         if any(is_symbolic(score.value) for score in scores.values()):
-            sheet.note("ε is tiny, so the score with the lower power of ε is the larger.")
+            sheet.note("ε is tiny, so the lower power of ε wins. Between equal powers, the larger coefficient does.")
         if undefined := [c for c, score in scores.items() if score.value is UNDEFINED]:
             sheet.note(f"No row of {listing(undefined)} gives one of these features, so a likelihood is 0/0.")
         prediction = sheet.choose(PREDICTION, "max", scores)
@@ -82,26 +76,14 @@ class NaiveBayes:
         return self.posteriors.get(prediction, prediction)
 
 
-def by_class(given: Mapping[str, T], classes: Sequence[str], at: KeyPath) -> dict[str, T]:
-    found = {one_of(typed, classes, "class", at): value for typed, value in given.items()}
-    if absent := [c for c in classes if c not in found]:
-        raise ProblemError(f"'{at[-1]}' has nothing for class {listing(absent)}.", "Give every class.", at)
-    return {c: found[c] for c in classes}
-
-
 def priors(sheet: Sheet, problem: Problem, sizes: Mapping[str, Step], classes: Sequence[str]) -> dict[str, Step]:
     if problem.priors:
-        sums_to_one(problem.priors.values(), "The priors", "priors")
-        given = by_class(problem.priors, classes, ("priors",))
-        return {
-            c: sheet.found(PRIOR.but(formula=None, minor=True), given[c], class_=c, because="given")
-            for c in sizes or given
-        }
-    total = add(*value_of(list(sizes.values())))
+        given = given_priors(sheet, problem.priors, classes)
+        return {c: given[c] for c in sizes or given}
     with sheet.section("Priors", "Before looking at any feature, a class is as likely as it is common."):
-        smoothed = (problem.smoothing == "laplace" or problem.was_given("smooth_priors")) and problem.smooth_priors
-        rule, extra = (SMOOTHED_PRIOR, {"alpha": problem.alpha, "n_classes": len(sizes)}) if smoothed else (PRIOR, {})
-        return {c: sheet.step(rule, class_=c, n_c=n, N=total, **extra) for c, n in sizes.items()}
+        if (problem.smoothing == "laplace" or problem.was_given("smooth_priors")) and problem.smooth_priors:
+            return class_shares(sheet, sizes, SMOOTHED_PRIOR, alpha=problem.alpha, n_classes=len(sizes))
+        return class_shares(sheet, sizes)
 
 
 def likelihood_section(sheet: Sheet) -> Any:
@@ -111,7 +93,7 @@ def likelihood_section(sheet: Sheet) -> Any:
 def show_likelihoods(
     sheet: Sheet, data: Dataset, features: Sequence[categorical.Categorical], classes: Sequence[str]
 ) -> None:
-    lines = [
+    lines: list[list[Any]] = [
         [f"{feature.feature} = {value}", *map(steps.get, classes)]
         for feature in features
         for value, steps in feature.likelihoods.items()
@@ -119,11 +101,13 @@ def show_likelihoods(
     ]
     if lines:
         sheet.table(["", *classes], lines)
+    if any(step and step.rule.formula == "epsilon" for _, *steps in lines for step in steps):
+        sheet.note("A likelihood of 0 would wipe out the whole score, so ε stands in for each one.")
 
 
 def fit(sheet: Sheet, problem: Problem, data: Dataset) -> NaiveBayes:
     classes = data.present_classes()
-    sizes = {c: sheet.count(COUNT, (row.name for row in data.of_class(c)), class_=c) for c in classes}
+    sizes = class_sizes(sheet, data, classes)
     prior = priors(sheet, problem, sizes, data.classes)
     if problem.model != "categorical":
         with likelihood_section(sheet):
@@ -139,7 +123,7 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> NaiveBayes:
     if numeric := [feature for feature in data.features if feature in data.numeric]:
         with sheet.section("Gaussians", "Numbers cannot be counted like labels, so each class gets a normal curve."):
             features |= {g.feature: g for g in gaussian.from_rows(sheet, problem, data, numeric, classes)}
-    return NaiveBayes(prior, [features[feature] for feature in data.features])
+    return NaiveBayes(prior, [features[feature] for feature in data.features], data.features)
 
 
 def from_summary(sheet: Sheet, problem: Problem) -> tuple[NaiveBayes, Dataset]:
@@ -162,15 +146,11 @@ def from_summary(sheet: Sheet, problem: Problem) -> tuple[NaiveBayes, Dataset]:
     if counts or given:
         with likelihood_section(sheet):
             for name, table in counts.items():
-                labels.append(
-                    categorical.from_counts(
-                        sheet, problem, data, name, by_class(table, classes, ("counts", name)), sizes
-                    )
-                )
-            for name, shares in given.items():
-                labels.append(
-                    categorical.from_likelihoods(sheet, problem, name, by_class(shares, classes, ("likelihoods", name)))
-                )
+                tallies = by_class(table, classes, ("counts", name))
+                labels.append(categorical.from_counts(sheet, problem, data, name, tallies, sizes))
+            for name, typed in given.items():
+                shares = by_class(typed, classes, ("likelihoods", name))
+                labels.append(categorical.from_likelihoods(sheet, problem, name, shares))
             show_likelihoods(sheet, data, labels, classes)
     curves = [
         gaussian.Gaussians(
@@ -178,7 +158,7 @@ def from_summary(sheet: Sheet, problem: Problem) -> tuple[NaiveBayes, Dataset]:
         )
         for name, table in gaussians.items()
     ]
-    return NaiveBayes(prior, [*labels, *curves]), data
+    return NaiveBayes(prior, [*labels, *curves], names), data
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -1,8 +1,9 @@
 """Likelihoods of words: the multinomial and Bernoulli models."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from string import punctuation
 
 from mlstep.engine import Rule, Sheet, Slip, Step, value_of
 from mlstep.errors import listing
@@ -80,14 +81,17 @@ class Words:
     likelihoods: Mapping[str, Mapping[str, Step]]  # by word, then class
     derived: dict[tuple[str, str, int], Step] = field(default_factory=dict)
 
-    def factors(self, sheet: Sheet, query: Row, class_: str) -> list[Step]:
+    def factors(self, sheet: Sheet, query: Row, classes: Sequence[str]) -> dict[str, list[Step]]:
         bag = bag_of_words(self.data, query)
-        unseen = [word for word in bag if word not in self.likelihoods]
-        if unseen and class_ == next(iter(next(iter(self.likelihoods.values())))):
+        if unseen := [word for word in bag if word not in self.likelihoods]:
             sheet.note(f"Not in the vocabulary, and so left out: {listing(unseen)}.")
-        if self.problem.model == "bernoulli":
-            return [self._factor(sheet, word, class_, min(bag[word], 1)) for word in self.likelihoods]
-        return [self._factor(sheet, word, class_, n) for word, n in bag.items() if n and word not in unseen]
+        if self.problem.model == "multinomial":
+            times = {word: n for word, n in bag.items() if n and word not in unseen}
+            return {c: [self._factor(sheet, word, c, n) for word, n in times.items()] for c in classes}
+        rows = {word: [self._factor(sheet, word, c, min(bag[word], 1)) for c in classes] for word in self.likelihoods}
+        lines = [[word, "present" if bag[word] else "absent", *steps] for word, steps in rows.items()]
+        sheet.table(["word", "in the query", *classes], lines, title="Each word's factor")
+        return {c: [steps[i] for steps in rows.values()] for i, c in enumerate(classes)}
 
     def learnt(self) -> list[Step]:
         return [step for steps in self.likelihoods.values() for step in steps.values()]
@@ -105,6 +109,15 @@ class Words:
         return self.derived.get((word, class_, times), p)
 
 
+def warn_of_twins(sheet: Sheet, words: Iterable[str]) -> None:
+    """Words stay as typed, so a sentence pasted with its capitals and commas would lose some."""
+    first: dict[str, str] = {}
+    for word in words:
+        if (twin := first.setdefault(word.strip(punctuation).casefold() or word, word)) != word:
+            sheet.warn(f"'{word}' and '{twin}' count as different words. Type each word in one way, with no marks.")
+            return
+
+
 def from_rows(sheet: Sheet, problem: Problem, data: Dataset, sizes: Mapping[str, Step]) -> Words:
     bags = {row: bag_of_words(data, row) for row in data.rows}
     vocabulary = list(dict.fromkeys(word for bag in bags.values() for word in bag))
@@ -118,7 +131,8 @@ def from_rows(sheet: Sheet, problem: Problem, data: Dataset, sizes: Mapping[str,
     for row, bag in bags.items():
         counts[data.y(row)].update(bag if multinomial else (+bag).keys())
     totals = {c: sheet.found(WORDS, counts[c].total(), class_=c) for c in sizes} if multinomial else sizes
-    asked = {word for query in data.queries for word in bag_of_words(data, query)}
+    asked = dict.fromkeys(word for query in data.queries for word in bag_of_words(data, query))
+    warn_of_twins(sheet, [*vocabulary, *asked])
     table = {}
     for word in vocabulary:
         plain, laplace = (rule.but(minor=multinomial and bool(asked) and word not in asked) for rule in rules)
@@ -130,5 +144,6 @@ def from_rows(sheet: Sheet, problem: Problem, data: Dataset, sizes: Mapping[str,
             for c, n in totals.items()
         }
     shown = [[word, *steps.values()] for word, steps in table.items() if not next(iter(steps.values())).rule.minor]
-    sheet.table(["word", *sizes], shown)
+    if shown:
+        sheet.table(["word", *sizes], shown)
     return Words(problem, data, table)

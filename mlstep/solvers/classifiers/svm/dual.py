@@ -8,6 +8,7 @@ from mlstep.problem import ProblemError
 from mlstep.solvers.classifiers.quadratic import Optimum, minimise
 from mlstep.solvers.classifiers.svm.kernels import MOST_SHOWN, Gram
 from mlstep.solvers.classifiers.svm.machine import Machine, Task
+from mlstep.solvers.linear.equation import write_equation
 
 SUPPORT = Rule(
     "support",
@@ -105,6 +106,8 @@ def train(sheet: Sheet, task: Task, gram: Gram) -> tuple[Machine, Step | None]:
             SUPPORT.but(minor=not unique), names, uses=gram.steps.values(), because="the rows with α > 0"
         )
         few = len(names) <= MOST_SHOWN
+        if few and unique:
+            sheet.answer(chosen)
         if few and gram.steps:
             _show_equations(sheet, task, gram, values)
         alphas = {
@@ -158,6 +161,8 @@ def _from_multipliers(
             b = bias_from(sheet, free[0], BIAS)
         else:
             b = _middle(sheet, task, {i: bias_from(task.sheet_for(sheet, i), i, LIMIT) for i in task.y}, support)
+        if w:
+            write_equation(sheet, "The boundary is {sum} = 0.", features, w, b)
     return Machine(task, b, w, gram, alphas, support), balance
 
 

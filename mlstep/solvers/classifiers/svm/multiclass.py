@@ -1,7 +1,7 @@
 """More than two classes: a machine for each class against the rest, or for each pair."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -14,11 +14,14 @@ from mlstep.solvers.classifiers.svm.keys import Problem
 from mlstep.solvers.classifiers.svm.machine import SCORE, Machine, Task, check_rows, margins
 from mlstep.solvers.shared.learner import PREDICTION
 
-MACHINES = Rule("machines", "machines", "K", "Number of machines", idea="One-vs-all has a machine for each class.")
-PAIRS = MACHINES.but(formula="K * (K - 1) / 2", idea="One-vs-one has a machine for each pair of classes.")
+MACHINES = Rule("machines", "machines", "n_classes", "Number of machines", idea="One-vs-all has one for each class.")
+PAIRS = MACHINES.but(formula="n_classes * (n_classes - 1) / 2", idea="One-vs-one has one for each pair of classes.")
 SUPPORTS = Rule("support_count", "support vectors", None, "Number of support vectors", minor=True)
+_TRAIN = "Train it as for two classes, with y = +1 for the class named first."
+WEIGHTS = Rule("w[{machine}]", "w({machine})", None, "Weight vector of the machine for {machine}", idea=_TRAIN)
+BIAS = Rule("b[{machine}]", "b({machine})", None, "Bias of the machine for {machine}", idea=_TRAIN)
 MACHINE_SCORE = Rule(
-    "f[{query},{machine}]", "f({machine})", None, "Score of {query} by the machine for {machine}", minor=True
+    "f[{query},{machine}]", "f({machine})", None, "Score of {query} by the machine for {machine}", idea=_TRAIN
 )
 VOTES = Rule(
     "vote[{query},{class_}]",
@@ -40,7 +43,7 @@ class Committee:
         sheet, scores = sheet.at(query=query.name), {}
         for name, machine in self.machines.items():
             if machine.w is not None and machine.exists:
-                rule, x = SCORE.named_like(MACHINE_SCORE.but(minor=False)), machine.task.data.vector(query)
+                rule, x = SCORE.named_like(MACHINE_SCORE), machine.task.data.vector(query)
                 scores[name] = sheet.step(rule, machine=name, w=machine.w, x=x, b=machine.b)
             else:
                 with sheet.nested(f"machine[{name}]", f"Scoring by the machine for {name}") as inner:
@@ -51,7 +54,7 @@ class Committee:
         if not self.pairwise:
             prediction = sheet.choose(PREDICTION, "max", scores)
             lines = [[name, mark(f, name == prediction.value)] for name, f in scores.items()]
-            sheet.table(["machine", "f"], lines, legend="the largest")
+            sheet.table(["machine", "f"], lines, legend="the largest", decimals=True)
             return prediction
         winners = {name: self.machines[name].task.labels[compare(f, 0) < 0] for name, f in scores.items()}
         sheet.table(["machine", "f", "votes for"], [[name, f, winners[name]] for name, f in scores.items()])
@@ -77,17 +80,21 @@ def train(sheet: Sheet, problem: Problem, data: Dataset, gram: Gram) -> Committe
     classes, pairwise, linear = data.present_classes(), problem.multiclass == "one-vs-one", gram.kernel.is_linear
     sheet.foresee(len(classes) * (6 * len(data.rows) + 20 * len(classes)), "data", "Use fewer rows or classes.")
     with sheet.section("Machines", "One machine tells only two sides apart, so several are trained."):
-        count, machines = sheet.step(PAIRS if pairwise else MACHINES, K=len(classes)), {}
+        count, machines = sheet.step(PAIRS if pairwise else MACHINES, n_classes=len(classes)), {}
         lines: list[list[Any]] = []
         for name, task in _tasks(problem, data).items():
             with sheet.nested(f"machine[{name}]", f"{task.labels[0]} against {task.labels[1]}") as inner:
                 machine, balance = dual.train(inner, task, gram)
-                machines[name] = machine
                 if machine.exists:
                     squared, margin = margins(inner, machine)
                     check_rows(inner, machine, squared, balance, trained=True)
                     supports = inner.found(SUPPORTS, len(machine.support), uses=machine.terms["alpha"])
-                    lines.append([*task.labels, supports, *[machine.w] * linear, machine.b, margin])
+            if machine.exists:
+                if linear:  # nested work is not asked, and a quiz needs these before it can ask for a score
+                    at = sheet.at(machine=name)
+                    machine = replace(machine, w=at.found(WEIGHTS, machine.w), b=at.found(BIAS, machine.b))
+                lines.append([*task.labels, supports, *[machine.w] * linear, machine.b, margin])
+            machines[name] = machine
         if lines:
             sheet.table(["y = +1", "y = -1", "SVs", *["w"] * linear, "b", "full margin"], lines)
         if failed := [" against ".join(machine.task.labels) for machine in machines.values() if not machine.exists]:

@@ -7,6 +7,7 @@ from mlstep.engine import Rule, Sheet, Step, value_of
 from mlstep.engine.figures import Tree
 from mlstep.errors import counted
 from mlstep.problem import Dataset, ProblemError, Row, read_data
+from mlstep.solvers.classifiers.class_basics import warn_if_quantities
 from mlstep.solvers.classifiers.tree.keys import Problem
 from mlstep.solvers.classifiers.tree.splits import Group, Scorer, Test
 from mlstep.solvers.shared.learner import PREDICTION, predict_queries
@@ -112,7 +113,7 @@ class Grower:
     def grow(self, sheet: Sheet, name: str, rows: Sequence[Row], group: Group | None, depth: int) -> Node:
         scorer, at = self.scorer, sheet.at(node=name)
         title = "The root" if name == "root" else f"The node {name}"
-        with sheet.section(f"{title} ({_rows(rows)})", _WHY[scorer.criterion], repeated=len(scorer.data.rows) > 30):
+        with sheet.section(f"{title} ({_rows(rows)})", _WHY[scorer.criterion], repeated=scorer.is_large):
             group = group or scorer.group(at.at(group=name, rows=name, place="all the rows"), rows)
             if because := self.why_stop(group, depth):
                 return self.leaf(sheet, name, group, because)
@@ -231,6 +232,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         f"Grow a tree that predicts {data.target}" + (", and use it on each query." if data.queries else ".")
     )
     tree = fit(sheet, problem, data)
+    if not (tree.regresses or problem.was_given("task") or problem.was_given("criterion")):
+        warn_if_quantities(sheet, data)
     inner = [node for node in tree.root.walk() if node.split]
     if inner:
         with sheet.section("Feature importance", "A feature matters as much as its splits lower the impurity."):

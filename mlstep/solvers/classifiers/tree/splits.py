@@ -17,6 +17,8 @@ from mlstep.solvers.shared import impurity
 MOST_VALUES_TO_GROUP = 8
 # Of more ways than these to split on one feature, only the few best are shown.
 _MOST_WAYS, _FEW = 14, 3
+# Past this many rows nobody copies the working: it keeps to each feature's best split, and to the first nodes.
+_MOST_BY_HAND = 30
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,10 @@ class Scorer:
     @property
     def by_entropy(self) -> bool:
         return self.criterion in ("gain", "gain-ratio")
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.data.rows) > _MOST_BY_HAND
 
     @property
     def naming(self) -> Rule:
@@ -155,16 +161,17 @@ class Scorer:
         numeric, tests = feature in self.data.numeric, {str(next(iter(way))): next(iter(way)) for way in ways}
         if len(tests) < len(ways):
             raise ProblemError(f"Values of '{feature}' are too close to tell apart.", "Round or rescale them.", "data")
-        many = len(ways) > _MOST_WAYS
+        many = len(ways) > _MOST_WAYS or self.is_large
         splits = {
             name: self.scored(sheet.at(split=name), parent, self.branches(sheet, node, way, minor=True), many)
             for name, way in zip(tests, ways, strict=True)
         }
         winner = sheet.choose(rules.BEST_WAY.but(minor=numeric), "max", {name: s.gain for name, s in splits.items()})
-        self.show_ways(sheet, feature, splits, winner.value)
+        if not self.is_large:
+            self.show_ways(sheet, feature, splits, winner.value)
         name, threshold = winner.value, None
         if numeric:
-            because = winner.because.replace("largest", "the midpoint with the largest gain", 1)
+            because = winner.because.replace("largest", f"of {len(ways)} midpoints, the one that gains most", 1)
             threshold = sheet.found(rules.THRESHOLD, tests[name].against, uses=winner, because=because)
             if compare(threshold, tests[name].against):  # a student's own
                 name = next((own for own, test in tests.items() if compare(threshold, test.against) == 0), name)
@@ -177,11 +184,16 @@ class Scorer:
             title = f"The best of {len(splits)} ways to split {feature}"
             ranked = sorted(splits, key=lambda name: by_value(splits[name].gain), reverse=True)
             splits = {name: split for name, split in splits.items() if name in (winner, *ranked[:_FEW])}
-        lines = [
-            [name, *(group.impurity for group in s.branches.values()), s.mean_info, mark(s.gain, name == winner)]
-            for name, s in splits.items()
-        ]
-        header = ["split", f"{own}(left)", f"{own}(right)", whole, "gain"]
+        lines = []
+        for name, split in splits.items():
+            groups = split.branches.values()
+            # Only the last two columns are compared, so the others go without a decimal beside a fraction.
+            cells = [group.summary.value for group in groups]
+            cells += [group.impurity.value if self.in_fractions else group.impurity for group in groups]
+            lines.append([name.removeprefix(feature), *cells, split.mean_info, mark(split.gain, name == winner)])
+        summary = "mean" if self.criterion == "sse" else f"({', '.join(self.data.classes)}) counts"
+        header = [feature, "left", "right", f"{own}(left)", f"{own}(right)", whole, "gain"]
+        title += f", with each side's {summary}"
         sheet.table(header, lines, title=title, legend="the best", decimals=self.in_fractions)
 
     def with_ratio(self, sheet: Sheet, split: Split) -> Split:
