@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
+from scipy.signal import correlate2d
 
 from mlstep.engine.solution import Marked, Table
-from tests.helpers import refusal, worked
+from tests.helpers import as_floats, refusal, worked
 
 BASE = {"solver": "conv", "input": [[1, 2, 3], [4, 5, 6], [7, 8, 9]]}
 KERNEL = [[1, 0], [0, -1]]
@@ -45,7 +47,27 @@ def test_a_kernel_too_large_is_refused_at_its_line():
         ({"kernel": KERNEL, "stride": [1, 2, 3]}, "3 numbers"),
         ({"kernel": KERNEL, "stride": 0}, "1 or more"),
         ({"kernel": KERNEL, "padding": 10**9}, "limit"),
+        ({"kernel": KERNEL, "padding": "same"}, "even size"),
     ],
 )
 def test_bad_input(keys, words):
     assert words in refusal(BASE | keys).cause
+
+
+def test_a_signal_is_padded_only_at_its_ends():
+    signal = [1, 2, 3, 4, 5]
+    found = worked({"solver": "conv", "input": signal, "kernel": [1, 0, -1], "padding": 1}).steps["output"].value
+    assert found == (tuple(np.correlate(signal, [1, 0, -1], "same")),)
+
+
+@pytest.mark.parametrize("padding", ["same", "valid"])
+def test_padding_by_name(padding):
+    kernel = [[1, 2, 0], [0, 1, -1], [3, 0, 1]]
+    found = worked(BASE | {"kernel": kernel, "padding": padding}).steps["output"].value
+    assert np.array_equal(as_floats(found), correlate2d(BASE["input"], kernel, padding))
+
+
+@pytest.mark.parametrize(("padding", "messages"), [(1, 1), (2, 2)])
+def test_two_slips_that_give_one_value_share_a_message(padding, messages):
+    slips = worked(BASE | {"kernel": KERNEL, "padding": padding}).steps["height"].rule.slips
+    assert len({slip.message for slip in slips if slip.name in ("padded-once", "start-not-counted")}) == messages

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.helpers import refusal, worked
+from tests.solvers.reading_results import results, results_with
 
 IMAGE = [8, 8, 3]
 
@@ -40,7 +41,18 @@ def test_a_window_too_large_is_refused_at_its_layer():
         (network(IMAGE, {"type": "conv", "size": 3}), "no 'filters'"),
         (network(IMAGE, {"type": "pool"}), "no 'size'"),
         (network(IMAGE, {"type": "lstm", "units": 2}), "needs a vector"),
+        (network(8, {"type": "dense", "units": 2}, {"type": "embedding", "units": 2}), "cannot follow"),
     ],
 )
 def test_bad_input(problem, words):
     assert words in refusal(problem).cause
+
+
+def test_sides_may_be_written_with_crosses():
+    steps = worked(network("28 × 20 × 3", {"type": "conv", "filters": 2, "size": "5x3"})).steps
+    assert (steps["shape[1]"].value, steps["total"].value) == ((24, 18, 2), (15 * 3 + 1) * 2)
+
+
+def test_rounding_the_side_up_is_a_slip():
+    problem = network([7, 7, 1], {"type": "pool", "size": 2})
+    assert (results(problem)["height[1]"], results_with(problem, slip="rounded-up")["height[1]"]) == ("3", "4")

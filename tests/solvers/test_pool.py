@@ -32,3 +32,7 @@ def test_the_stride_in_force_is_stated():
 )
 def test_bad_input(keys, words):
     assert words in refusal(BASE | keys).cause
+
+
+def test_a_signal_is_pooled_along_its_length():
+    assert worked(BASE | {"input": [1, 3, 5, 4, 9], "size": 2}).steps["output"].value == ((3, 5),)

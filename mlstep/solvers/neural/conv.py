@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from random import Random
 from typing import Any, Literal
 
@@ -10,16 +9,21 @@ from mlstep.engine import ZERO, Given, Rule, Sheet, Slip, Step
 from mlstep.engine.values import shape_text
 from mlstep.errors import KeyPath, counted
 from mlstep.problem import BaseProblem, ProblemError, key, setting
-from mlstep.problem.types import Count, Flag, Many, Vector, Whole, same_length
+from mlstep.problem.types import Flag, Vector
 from mlstep.solvers.neural.windows import (
     Grid,
+    Padding,
     Pair,
+    Sides,
     Slide,
     channel_givens,
     draw_window,
+    each_window,
     grid_axes,
+    is_signal,
     output_size,
     pair,
+    pair_text,
     read_channels,
 )
 from mlstep.solvers.shared.activations import activated
@@ -31,9 +35,9 @@ class Problem(BaseProblem):
     kernel: Any = key(None, "A matrix, or a list with one for each channel.")
     kernels: Any = key(None, "A list of kernels, each of which gives its own feature map.")
     bias: Vector | None = key(None, "A number, or one for each kernel.")
-    stride: Count | Many[Count] = setting(1, "How far the kernel moves: a number, or [down, across].")
-    padding: Whole | Many[Whole] = setting(0, "Zeros added on each side: a number, or [down, across].")
-    dilation: Count | Many[Count] = setting(1, "How far apart the kernel's cells lie: a number, or [down, across].")
+    stride: Sides = setting(1, "How far the kernel moves: a number, or [down, across].")
+    padding: Padding = setting(0, "Zeros added on each side: a number, [down, across], same or valid.")
+    dilation: Sides = setting(1, "How far apart the kernel's cells lie: a number, or [down, across].")
     flip: Flag = setting(False, "Whether the kernel is first turned through 180 degrees.")
     activation: Literal["linear", "relu", "sigmoid", "tanh", "step"] | None = key(None, "Applied to every entry.")
 
@@ -101,6 +105,31 @@ def read_kernels(sheet: Sheet, problem: Problem, channels: int) -> list[tuple[Gr
     return kernels
 
 
+def read_biases(sheet: Sheet, problem: Problem, kernels: int) -> Sequence[Any]:
+    biases = problem.bias or (ZERO,)
+    if len(biases) not in (1, kernels):
+        cause = f"'bias' has {len(biases)} entries, for {counted(kernels, 'kernel')}."
+        raise ProblemError(cause, "Give one for each kernel, whatever its channels.", "bias")
+    if problem.bias:
+        sheet.given("bias", Given("bias", biases if len(biases) > 1 else biases[0]))
+    return biases * (kernels // len(biases))
+
+
+def read_slide(sheet: Sheet, problem: Problem, image: Sequence[Grid], kernel: Grid) -> Slide:
+    size = len(kernel), len(kernel[0])
+    slide = Slide(size, pair(problem.stride, "stride"), dilation=pair(problem.dilation, "dilation"))
+    if not isinstance(problem.padding, str):
+        ends_only = size[0] == 1 and is_signal(problem.input, image)
+        return replace(slide, padding=pair(problem.padding, "padding", down=0 if ends_only else None))
+    if problem.padding == "same":
+        if slide.stride != (1, 1) or not slide.span(0) % 2 or not slide.span(1) % 2:
+            cause = "With a stride or a kernel of even size, courses differ on where 'same' puts its zeros."
+            raise ProblemError(cause, "Give the number of zeros on each side, or put them in 'input'.", "padding")
+        slide = replace(slide, padding=(slide.span(0) // 2, slide.span(1) // 2))
+    sheet.convention("padding", f"{problem.padding}, so {pair_text(slide.padding)}")
+    return slide
+
+
 def turning_slip(kernel: Kernel, plus_bias: str = "") -> Slip:
     formula = f"sum(w_turned * x){plus_bias}"
     if kernel.flipped:
@@ -110,7 +139,6 @@ def turning_slip(kernel: Kernel, plus_bias: str = "") -> Slip:
 
 def entry(sheet: Sheet, image: Sequence[Grid], kernel: Kernel, slide: Slide, stop: Pair, shown: bool) -> Step:
     """One weighted sum. Only one that is `shown` is written out and asked."""
-    sheet = sheet.at(row=stop[0] + 1, column=stop[1] + 1)
     plus_bias = "" if kernel.bias == 0 else " + b"
     inputs = [
         {"w": w, "w_turned": turned(w), "x": slide.window(grid, stop)}
@@ -144,12 +172,9 @@ def feature_map(
         rule, axes = TURNED if len(image) > 1 else TURNED_ALONE, grid_axes(*slide.size)
         grids = [sheet.found(rule, turned(w), channel=c, axes=axes) for c, w in enumerate(kernel.channels, 1)]
         kernel = replace(kernel, channels=grids)
-    rows, columns = slide.stops((len(image[0]), len(image[0][0])))
-    stops = product(range(rows), range(columns))
-    z = [entry(sheet, image, kernel, slide, stop, n < examples) for n, stop in enumerate(stops)]
-    if len(z) > examples:
-        sheet.note("The other windows go the same way.")
-    grid, axes = [z[i : i + columns] for i in range(0, len(z), columns)], grid_axes(rows, columns)
+    stops = slide.stops((len(image[0]), len(image[0][0])))
+    grid = each_window(sheet, stops, examples, lambda at, stop, shown: entry(at, image, kernel, slide, stop, shown))
+    axes = grid_axes(*stops)
     naming = ONE_OF_SEVERAL if "kernel" in sheet.subscripts else OUTPUT
     if problem.activation in (None, "linear"):
         return sheet.found(naming, grid, uses=size, axes=axes)
@@ -161,15 +186,9 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     image = read_channels(problem.input, ("input",))
     sheet.given("input", *channel_givens("input", image))
     grids = read_kernels(sheet, problem, len(image))
-    biases = problem.bias or (ZERO,)
-    if problem.bias:
-        sheet.given("bias", Given("bias", biases if len(biases) > 1 else biases[0]))
-    if len(biases) == 1:
-        biases *= len(grids)
-    same_length("bias", biases, "kernels", len(grids))
+    biases = read_biases(sheet, problem, len(grids))
     kernels = [Kernel(channels, biases[i], problem.flip, i == 0) for i, channels in enumerate(grids)]
-    moves = (pair(getattr(problem, name), name) for name in ("stride", "padding", "dilation"))
-    slide, sides = Slide((len(grids[0][0]), len(grids[0][0][0])), *moves), (len(image[0]), len(image[0][0]))
+    slide, sides = read_slide(sheet, problem, image, grids[0][0]), (len(image[0]), len(image[0][0]))
     slide.check_fit(sides, "kernel", "kernel" if problem.kernels is None else "kernels")
     rows, columns = slide.stops(sides)
     sums = rows * columns * len(kernels) * len(image)

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from mlstep.engine import Given, Rule, Sheet, Slip, Step, make_table, value_of
 from mlstep.errors import KeyPath
 from mlstep.problem import BaseProblem, Keys, ProblemError, key
-from mlstep.problem.types import Count, Flag, Many, Whole
-from mlstep.solvers.neural.windows import SIDE, Slide, pair
+from mlstep.problem.types import Count, Flag, Many
+from mlstep.solvers.neural.windows import Dimensions, Padding, Sides, Slide, pair
 from mlstep.solvers.shared.stories import Level, by_level
 
 Shape = tuple[Any, ...]  # (size,) or (height, width, channels)
@@ -19,30 +19,27 @@ class Layer(Keys):
     )
     units: Count | None = key(None, "How many units; for attention, the width of its queries, keys and values.")
     filters: Count | None = key(None, "How many kernels a conv layer has.")
-    size: Count | Many[Count] | None = key(None, "The window's side, or [down, across].")
-    stride: Count | Many[Count] | None = key(None, "By default 1 for conv, and the size for pool.")
-    padding: Whole | Many[Whole] | Literal["same", "valid"] = key(0, "Zeros added on each side.")
+    size: Sides | None = key(None, "The window's side, or [down, across].")
+    stride: Sides | None = key(None, "By default 1 for conv, and the size for pool.")
+    padding: Padding = key(0, "Zeros added on each side; or same, or valid.")
     bias: Flag | Literal["double"] = key(True, "Whether there are biases; double counts two for each gate.")
 
 
 class Problem(BaseProblem):
-    input: Many[Count] = key(..., "A size, or [height, width, channels]; before an embedding, the vocabulary size.")
+    input: Dimensions = key(..., "A size, or [height, width, channels]; before an embedding, the vocabulary size.")
     layers: Many[Layer] = key(..., "Each layer's {type, units, filters, size, stride, padding, bias}.")
 
 
-HEIGHT = SIDE.but(id="height[{layer}]", symbol="height", title="Height after layer {layer}")
-WIDTH = SIDE.but(id="width[{layer}]", symbol="width", title="Width after layer {layer}")
-SAME = SIDE.but(formula="ceil(n / s)", idea="'Same' padding adds enough zeros that only the stride shrinks the side.")
 FLAT = Rule(
     "size[{layer}]",
-    "size",
+    "size({layer})",
     "height * width * channels",
     "Flattened size at layer {layer}",
     idea="Every cell of every channel becomes one entry.",
     slips=[Slip("channels-left-out", "height * width", "That is one channel. Multiply by all {channels}.")],
 )
 SHAPE = Rule("shape[{layer}]", "shape", None, "Output shape of layer {layer}", minor=True)
-PARAMETERS = Rule("parameters[{layer}]", "parameters", None, "Parameters of layer {layer}")
+PARAMETERS = Rule("parameters[{layer}]", "parameters({layer})", None, "Parameters of layer {layer}")
 NOTHING_LEARNT = PARAMETERS.but(idea="Ask whether this layer has any weight to learn.")
 TOTAL = Rule("total", "total", "sum(parameters)", "Total number of parameters", idea="Add the counts of the layers.")
 
@@ -54,7 +51,7 @@ COUNTS = {
     "conv": (
         "({area} * c{b}) * f",
         "Each filter has a weight for each cell of its window in each input channel, plus any bias.",
-        "the window's side is k, with c input channels and f filters",
+        "the window is {sides}, with c input channels and f filters",
     ),
     "embedding": ("n * u", "There is one vector for each word, and no bias.", "there are n words of u numbers each"),
     "rnn": ("(n + u{b}) * u", f"{_RECURRENT}.", _UNITS),
@@ -83,9 +80,10 @@ _MOST_WRITTEN_OUT = 12
 
 def count_rule(kind: str, biases: int, square: bool = True) -> Rule:
     template, idea, where = COUNTS[kind]
+    area, sides = ("k^2", "k × k") if square else ("k_1 * k_2", "k_1 × k_2")
 
     def formula(template: str = template, biases: int = biases) -> str:
-        return template.format(b=f" + {biases}" * bool(biases), area="k^2" if square else "k_1 * k_2")
+        return template.format(b=f" + {biases}" * bool(biases), area=area)
 
     slips = [Slip("bias-counted", formula(biases=1), "You counted biases. This layer has none.")]
     if kind == "embedding":
@@ -104,7 +102,7 @@ def count_rule(kind: str, biases: int, square: bool = True) -> Rule:
     if kind == "attention":
         message = "You stopped at the queries, keys and values. Add the projection back to width {n}."
         slips.append(Slip("no-output-projection", formula("3 * (n{b}) * u"), message))
-    return PARAMETERS.but(formula=formula(), idea=idea, where=where, slips=slips)
+    return PARAMETERS.but(formula=formula(), idea=idea, where=where.format(sides=sides), slips=slips)
 
 
 def needed(layer: Layer, name: str, at: KeyPath) -> Any:
@@ -127,19 +125,10 @@ def windowed(sheet: Sheet, layer: Layer, shape: Shape, at: KeyPath) -> tuple[Sha
     size = pair(needed(layer, "size", at), (*at, "size"))
     stride = pair(layer.stride or (size if layer.type == "pool" else 1), (*at, "stride"))
     padding = (0, 0) if isinstance(layer.padding, str) else pair(layer.padding, (*at, "padding"))
-    sides = [int(value_of(side)) for side in shape[:2]]
-    square = all(down == across for down, across in (sides, size, stride, padding))
-    slide = Slide(size, stride, padding)
-    if layer.padding != "same":
-        slide.check_fit(sides, "window", at)
-
-    def side(naming: Rule, axis: int) -> Step:
-        if layer.padding == "same":
-            return sheet.step(SAME.named_like(naming), n=shape[axis], s=stride[axis])
-        return slide.side(sheet, naming, shape[axis], axis)
-
-    height = side(HEIGHT.but(symbol="side", title="Height and width after layer {layer}") if square else HEIGHT, 0)
-    width = sheet.found(WIDTH.but(minor=True), height, because="as the height") if square else side(WIDTH, 1)
+    slide = Slide(size, stride, padding, same=layer.padding == "same")
+    if not slide.same:
+        slide.check_fit(value_of(shape[:2]), "window", at)
+    height, width = slide.output(sheet, shape[:2], "after layer {layer}", "{layer}")
     if layer.type == "pool":
         return (height, width, shape[2]), sheet.found(NOTHING_LEARNT, 0, because="nothing is learnt")
     filters, rule = needed(layer, "filters", at), count_rule("conv", biases(layer, at), size[0] == size[1])
@@ -150,6 +139,9 @@ def through(sheet: Sheet, layer: Layer, shape: Shape, at: KeyPath) -> tuple[Shap
     """The shape that a layer gives, and its number of parameters."""
     if layer.type in ("conv", "pool"):
         return windowed(sheet, layer, shape, at)
+    if layer.type == "embedding" and at[-1] != 0:
+        cure = "Put it first, with the size of the vocabulary as 'input'."
+        raise ProblemError("An embedding looks words up, so it cannot follow another layer.", cure, at)
     n = shape[0]
     if len(shape) > 1:
         if layer.type not in ("flatten", "dense"):
@@ -180,7 +172,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         raise ProblemError(f"'input' has {len(shape)} numbers.", cure, "input")
     sheet.foresee(4 * len(problem.layers), "layers", "Use fewer layers.")
     sheet.question("Find each layer's output shape and number of parameters, and the total.")
-    sheet.given("input", Given("input", " × ".join(map(str, shape))))
+    called = "words in the vocabulary" if problem.layers[0].type == "embedding" else "input"
+    sheet.given("input", Given(called, " × ".join(map(str, shape))))
     stated = [[n, layer.type, described(layer)] for n, layer in enumerate(problem.layers, 1)]
     sheet.given("layers", make_table(["layer", "type", "settings"], stated))
     lines: list[list[Any]] = []

@@ -1,20 +1,23 @@
 """Pooling: each window of a feature map shrinks to its largest value or to its mean."""
 
-from itertools import product
 from random import Random
 from typing import Any, Literal
 
 from mlstep.engine import Rule, Sheet, Slip, Step
 from mlstep.problem import BaseProblem, key, setting
-from mlstep.problem.types import Count, Many
 from mlstep.solvers.neural.windows import (
     Grid,
+    Pair,
+    Sides,
     Slide,
     channel_givens,
     draw_window,
+    each_window,
     grid_axes,
+    is_signal,
     output_size,
     pair,
+    pair_text,
     read_channels,
 )
 from mlstep.solvers.shared.stories import Level, by_level
@@ -22,8 +25,8 @@ from mlstep.solvers.shared.stories import Level, by_level
 
 class Problem(BaseProblem):
     input: Any = key(..., "A matrix, or a list with one for each channel.")
-    size: Count | Many[Count] = setting(2, "The window's side, or [down, across].")
-    stride: Count | Many[Count] | None = setting(None, "How far the window moves; by default its size.")
+    size: Sides = setting(2, "The window's side, or [down, across].")
+    stride: Sides | None = setting(None, "How far the window moves; by default its size.")
     method: Literal["max", "average"] = setting("max", "What is kept of each window.")
 
 
@@ -59,27 +62,24 @@ WHY = {
 
 def pooled(sheet: Sheet, method: str, grid: Grid, slide: Slide, size: Any, examples: int) -> Step:
     """One channel. Its first `examples` windows are drawn and asked."""
-    rows, columns = slide.stops((len(grid), len(grid[0])))
-    rule, cells, y = MAX if method == "max" else AVERAGE, slide.size[0] * slide.size[1], []
-    for n, (i, j) in enumerate(product(range(rows), range(columns))):
-        if n < examples:
-            draw_window(sheet, slide, grid, (i, j), "Input")
-        window = slide.window(grid, (i, j))
-        y.append(sheet.step(rule.but(minor=n >= examples), row=i + 1, column=j + 1, x=window, m=cells))
-    if len(y) > examples:
-        sheet.note("The other windows go the same way.")
-    output = [y[i : i + columns] for i in range(0, len(y), columns)]
+    stops, rule = slide.stops((len(grid), len(grid[0]))), MAX if method == "max" else AVERAGE
+
+    def entry(at: Sheet, stop: Pair, shown: bool) -> Step:
+        if shown:
+            draw_window(at, slide, grid, stop, "Input")
+        return at.step(rule.but(minor=not shown), x=slide.window(grid, stop), m=slide.size[0] * slide.size[1])
+
     naming = ONE_OF_SEVERAL if "channel" in sheet.subscripts else OUTPUT
-    return sheet.found(naming, output, uses=size, axes=grid_axes(rows, columns))
+    return sheet.found(naming, each_window(sheet, stops, examples, entry), uses=size, axes=grid_axes(*stops))
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
     image = read_channels(problem.input, ("input",))
     sheet.given("input", *channel_givens("input", image))
-    slide = Slide(pair(problem.size, "size"), pair(problem.stride or problem.size, "stride"))
+    down = 1 if is_signal(problem.input, image) else None
+    slide = Slide(pair(problem.size, "size", down), pair(problem.stride or problem.size, "stride", down))
     if problem.stride is None:
-        down, across = slide.stride
-        sheet.convention("stride", str(down) if down == across else f"({down}, {across})")
+        sheet.convention("stride", pair_text(slide.stride))
     sides = len(image[0]), len(image[0][0])
     slide.check_fit(sides, "window", "size")
     rows, columns = slide.stops(sides)

@@ -1,22 +1,42 @@
 """A window that slides over a grid of numbers: what convolution, pooling and layer shapes share."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from mlstep.engine import ZERO, Given, Rule, Sheet, Slip, Step, mark
+from pydantic import BeforeValidator
+
+from mlstep.engine import ZERO, Given, Rule, Sheet, Slip, Step, mark, value_of
 from mlstep.engine.values import shape, shape_text
 from mlstep.errors import KeyPath, counted
 from mlstep.problem import ProblemError, checked
-from mlstep.problem.types import Many, Matrix
+from mlstep.problem.types import Count, Many, Matrix, Whole
+from mlstep.problem.yaml_text import Text, place_of
 
 Grid = Sequence[Sequence[Any]]
 Pair = tuple[int, int]  # down, across
 
+
+def _crossed(given: Any) -> Any:
+    """`3x3` or `32 × 32 × 3`, as on paper."""
+    if isinstance(given, str) and re.fullmatch(r"\d+(\s*[xX×]\s*\d+)+", given.strip()):
+        return [Text(side, place_of(given)) for side in re.findall(r"\d+", given)]
+    return given
+
+
+Sides = Annotated[Count | Many[Count], BeforeValidator(_crossed)]
+Dimensions = Annotated[Many[Count], BeforeValidator(_crossed)]
+Padding = Whole | Many[Whole] | Literal["same", "valid"]
+
 SIDE = Rule("side", "side", None, "Side", idea="Count the steps that the window can take, and add one for its start.")
-HEIGHT = SIDE.but(id="height", symbol="height", title="Height of the output")
-WIDTH = SIDE.but(id="width", symbol="width", title="Width of the output")
+SAME = SIDE.but(
+    formula="ceil(n / s)",
+    idea="'Same' padding adds enough zeros that only the stride shrinks the side.",
+    where="n is the input's side and s the stride",
+)
 _LETTERS = "n is the input's side, k the window's, s the stride"
+_ONE_SHORT = "You are 1 short. Zeros go on both sides, so add 2p; and add 1 for the window's first place."
 _MOST_DRAWN = 10
 
 
@@ -28,6 +48,7 @@ class Slide:
     stride: Pair
     padding: Pair = (0, 0)
     dilation: Pair = (1, 1)
+    same: bool = False  # padded as much as it takes, where only the output's size is wanted
 
     def span(self, axis: int) -> int:
         return self.dilation[axis] * (self.size[axis] - 1) + 1
@@ -58,34 +79,60 @@ class Slide:
     def window(self, grid: Grid, stop: Pair) -> Grid:
         return [[self.cell(grid, i, j) for j in self.cells(stop, 1)] for i in self.cells(stop, 0)]
 
-    def side(self, sheet: Sheet, naming: Rule, n: Any, axis: int) -> Step:
+    def side(self, sheet: Sheet, naming: Rule, sides: Sequence[Any], axis: int) -> Step:
         """The output's height or width."""
-        p, s, d = self.padding[axis], self.stride[axis], self.dilation[axis]
-        return sheet.step(_side_rule(naming, p > 0, s > 1, d > 1), n=n, k=self.size[axis], p=p, s=s, d=d)
+        n, p, s, d = sides[axis], self.padding[axis], self.stride[axis], self.dilation[axis]
+        if self.same:
+            return sheet.step(SAME.named_like(naming), n=n, s=s)
+        room = self.room(value_of(sides), axis)
+        rule = _side_rule(p > 0, s > 1, d > 1, either=(room - p) // s == room // s - 1)
+        return sheet.step(rule.named_like(naming), n=n, k=self.size[axis], p=p, s=s, d=d)
+
+    def output(self, sheet: Sheet, sides: Sequence[Any], of: str, subscript: str = "") -> tuple[Step, Step]:
+        """The output's height and width, worked once if they go alike. `of` ends the titles."""
+
+        def named(name: str, symbol: str, title: str) -> Rule:
+            id_, symbol = (f"{name}[{subscript}]", f"{symbol}({subscript})") if subscript else (name, symbol)
+            return SIDE.but(id=id_, symbol=symbol, title=f"{title} {of}")
+
+        width, pairs = named("width", "width", "Width"), (self.size, self.stride, self.padding, self.dilation)
+        if any(down != across for down, across in (value_of(sides), *pairs)):
+            height = named("height", "height", "Height").but(minor=value_of(sides[0]) + self.padding[0] == 1)
+            return self.side(sheet, height, sides, 0), self.side(sheet, width, sides, 1)
+        side = self.side(sheet, named("height", "side", "Height and width"), sides, 0)
+        return side, sheet.found(width.but(minor=True), side, because="as the height")
 
 
-def _side_rule(naming: Rule, padded: bool, strided: bool, dilated: bool) -> Rule:
+def _side_rule(padded: bool, strided: bool, dilated: bool, either: bool) -> Rule:
+    """With `either`, padding one side and not counting the start give one value, so their message names both."""
     zeros, span = " + 2 * p" * padded, "(d * (k - 1) + 1)" if dilated else "k"
 
-    def formula(zeros: str = zeros, span: str = span) -> str:
-        return f"floor((n{zeros} - {span}) / s) + 1"
+    def formula(zeros: str = zeros, span: str = span, rounded: str = "floor") -> str:
+        return f"{rounded}((n{zeros} - {span}) / s) + 1"
 
-    slips = [Slip("start-not-counted", f"{formula()} - 1", "You counted only the moves. Add 1 for the first place.")]
+    moves, once = "You counted only the moves. Add 1 for the first place.", "You padded one side. Add 2p, for both."
+    slips = [Slip("start-not-counted", f"{formula()} - 1", _ONE_SHORT if either else moves)]
     if padded:
-        slips.append(Slip("padded-once", formula(zeros=" + p"), "You padded one side. Zeros go on both: add 2p."))
+        slips.append(Slip("padded-once", formula(zeros=" + p"), _ONE_SHORT if either else once))
     if strided:
         slips.append(Slip("stride-ignored", f"n{zeros} - {span} + 1", "You moved 1 at a time. The stride is {s}."))
+        slips.append(Slip("rounded-up", formula(rounded="ceil"), "You rounded up. Drop a window that does not fit."))
     if dilated:
         slips.append(Slip("dilation-ignored", formula(span="k"), "You left out the gaps. It spans d(k - 1) + 1 cells."))
     where = _LETTERS + ", p the padding" * padded + ", d the dilation" * dilated
-    return naming.but(formula=formula(), where=where, slips=slips)
+    return SIDE.but(formula=formula(), where=where, slips=slips)
 
 
-def pair(given: int | Sequence[int], at: str | KeyPath) -> Pair:
+def pair(given: int | Sequence[int], at: str | KeyPath, down: int | None = None) -> Pair:
+    """One number serves both ways, unless `down` is given."""
     values = (given,) if isinstance(given, int) else given
     if len(values) > 2:
         raise ProblemError(f"There are {len(values)} numbers here.", "Give one number, or [down, across].", at)
-    return values[0], values[-1]
+    return values[0] if down is None or len(values) == 2 else down, values[-1]
+
+
+def pair_text(both: Pair) -> str:
+    return str(both[0]) if both[0] == both[1] else str(both)
 
 
 def read_channels(typed: Any, at: KeyPath) -> tuple[Grid, ...]:
@@ -102,6 +149,11 @@ def read_channels(typed: Any, at: KeyPath) -> tuple[Grid, ...]:
     return channels
 
 
+def is_signal(typed: Any, channels: Sequence[Grid]) -> bool:
+    """Whether it is a flat list, which has no rows to pad or to pool."""
+    return len(channels) == len(channels[0]) == 1 and not (isinstance(typed, list) and isinstance(typed[0], list))
+
+
 def channel_givens(name: str, channels: Sequence[Grid]) -> list[Given]:
     several = len(channels) > 1
     return [Given(f"{name}, channel {c}" if several else name, grid) for c, grid in enumerate(channels, 1)]
@@ -110,11 +162,23 @@ def channel_givens(name: str, channels: Sequence[Grid]) -> list[Given]:
 def output_size(sheet: Sheet, slide: Slide, grid: Grid) -> tuple[Step, Step]:
     sides = len(grid), len(grid[0])
     with sheet.section("Size of the output", "Each place where the window fits gives one entry of the output."):
-        size = slide.side(sheet, HEIGHT, sides[0], 0), slide.side(sheet, WIDTH, sides[1], 1)
+        size = slide.output(sheet, sides, "of the output")
         spare = [slide.room(sides, axis) % slide.stride[axis] - slide.padding[axis] for axis in (0, 1)]
         if unused := [counted(n, noun) for n, noun in zip(spare, ("row", "column"), strict=True) if n > 0]:
             sheet.note(f"A window that does not fit is dropped, which leaves {' and '.join(unused)} unused.")
     return size
+
+
+def each_window(sheet: Sheet, stops: Pair, examples: int, work: Callable[[Sheet, Pair, bool], Step]) -> Grid:
+    """`work` is told where the window stops, and whether it is one of the first `examples`, which are written out."""
+    rows, columns = stops
+    grid = [
+        [work(sheet.at(row=i + 1, column=j + 1), (i, j), i * columns + j < examples) for j in range(columns)]
+        for i in range(rows)
+    ]
+    if rows * columns > examples:
+        sheet.note("The other windows go the same way.")
+    return grid
 
 
 def grid_axes(rows: int, columns: int) -> list[list[str]]:
