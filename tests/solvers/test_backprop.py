@@ -81,6 +81,7 @@ def test_the_derivative_left_out():
     [
         ({"layers": None}, "layers", "missing"),
         ({"input": None}, "layers", "no input"),
+        ({"expected": None, "target": 1}, "target", "names a column"),
         ({"input": [1, 2]}, "layers", "must be 1 × 2"),
         ({"layers": [layer([[3]], bias=[1, 2])]}, "layers", "2 entries"),
         ({"expected": [1, 0]}, "expected", "1 output unit"),
@@ -94,3 +95,15 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_a_query_that_gives_its_target_is_scored():
+    numbers = {"solver": "backprop", "data": {"x": [1], "y": [2]}, "layers": [layer([[3]], bias=[-1])]}
+    assert results(numbers | {"query": {"x": 2, "y": 8}})["queries/mse"] == str((8 - (3 * 2 - 1)) ** 2)
+    classes = numbers | {"data": {"x": [1, -1], "y": ["cat", "dog"]}, "layers": [layer([[1], [-1]], "softmax")]}
+    queries = [{"x": 2, "y": "cat"}, {"x": -2, "y": "cat"}]
+    assert results(classes | {"query": queries})["queries/accuracy"] == "1/2"
+
+
+def test_a_softmax_of_one_unit_gets_a_warning():
+    assert "always 1" in worked(changed(BASE, layers=[layer([[3]], "softmax")])).warnings[0]

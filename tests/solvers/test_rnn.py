@@ -49,3 +49,8 @@ def test_step_units_stop_at_the_loss():
 )
 def test_bad_input(change, words):
     assert words in str(refusal(NETWORK | change))
+
+
+def test_every_gradient_is_an_answer():
+    answers = {step.id for step in worked("rnn/next-letter").answers}
+    assert answers >= {f"gradient[{name}]" for name in ("wx", "wh", "bias", "output_weights", "output_bias")}

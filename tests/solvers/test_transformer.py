@@ -43,3 +43,11 @@ def test_a_constant_row_gives_zeros():
 )
 def test_bad_input(problem, words):
     assert words in refusal(problem).cause
+
+
+def test_the_working_of_attention_is_not_folded_away():
+    assert not worked(BLOCK).steps["attention/weights"].folded
+
+
+def test_a_word_may_come_twice():
+    assert np.allclose(output(BLOCK | {"tokens": ["the", "the"]}), output(BLOCK))

@@ -10,13 +10,13 @@ from mlstep.engine.figures import floats
 from mlstep.engine.values import flatten, shape
 from mlstep.errors import counted
 from mlstep.problem import BaseProblem, ProblemError, key, setting
-from mlstep.problem.types import Count, Flag, Matrix, Names, same_length
+from mlstep.problem.types import Count, Flag, Labels, Matrix, same_length
 from mlstep.solvers.shared.activations import shaped
 from mlstep.solvers.shared.stories import Level, by_level
 
 
 class AttentionKeys(BaseProblem):
-    tokens: Names | None = key(None, "A name for each token.")
+    tokens: Labels | None = key(None, "A name for each token.")
     inputs: Matrix | None = key(None, "A row for each token.")
     wq: Matrix | None = key(None, "Makes the queries, Q = X Wq; by default the identity.")
     wk: Matrix | None = key(None, "Makes the keys, K = X Wk; by default the identity.")
@@ -77,6 +77,7 @@ MIX = Rule(
     idea="For each token, add up the value rows, each times that token's weight on it.",
     slips=[Slip("softmax-left-out", "S @ V", "You weighted the values by the scores. Take the softmax first.")],
 )
+MIXED = MIX.but(id="mixed", symbol="H", title="Weighted values")
 JOINED = Rule("joined", "H", None, "The heads, joined", idea="Put the heads' outputs side by side, in order.")
 PROJECTED = MIX.but(formula="H @ W_O", idea="Multiply each token's row by the output matrix.", slips=())
 _SENTENCES = ("cats chase mice", "birds eat seeds", "rain fills rivers", "bees make honey", "dogs fetch sticks")
@@ -100,9 +101,11 @@ def by_token(tokens: Sequence[str], columns: int) -> list[Sequence[str]]:
 
 
 def token_names(problem: AttentionKeys, count: int, letter: str = "t") -> Sequence[str]:
-    if problem.tokens:
-        same_length("tokens", problem.tokens, "rows to name", count)
-    return problem.tokens or [f"{letter}{i + 1}" for i in range(count)]
+    """A word that comes more than once is told apart by its place."""
+    if not problem.tokens:
+        return [f"{letter}{i + 1}" for i in range(count)]
+    same_length("tokens", problem.tokens, "rows to name", count)
+    return [word if problem.tokens.count(word) == 1 else f"{word}#{i}" for i, word in enumerate(problem.tokens, 1)]
 
 
 def show_tokens(sheet: Sheet, problem: AttentionKeys) -> None:
@@ -158,7 +161,10 @@ def weights(sheet: Sheet, problem: AttentionKeys, rows: Rows, q: Any, k: Any, of
         rule = WEIGHTS.but(slips=MASK_SLIPS)
         inputs = {name: masked, "S_unmasked": scores, "S_zeroed": hidden(scores, ZERO)}
     with sheet.section("Weights", "The softmax turns each row of scores into shares that add up to 1."):
-        return scores, sheet.step(named(rule).using(S=name), axes=axes, **inputs)
+        shares = sheet.step(named(rule).using(S=name), axes=axes, **inputs)
+        if problem.causal and square and not of:
+            sheet.note("The first token sees only itself, so its weight is 1 and it takes just its own value.")
+        return scores, shares
 
 
 def hidden(scores: Step, filler: Any) -> Any:
@@ -182,12 +188,11 @@ def _columns(matrix: Any, index: int, blocks: int) -> str:
     return f"column {index + 1}" if size == 1 else f"columns {index * size + 1} to {index * size + size}"
 
 
-def attend(sheet: Sheet, problem: AttentionKeys, rows: Rows, qkv: Sequence[Any]) -> Step:
+def attend(sheet: Sheet, problem: AttentionKeys, rows: Rows, qkv: Sequence[Any], result: Rule = MIX) -> Step:
+    """`result` names the last step."""
     heads, wo = problem.heads, problem.wo
     if heads == 1:
-        joined = head(
-            sheet, problem, rows, qkv, MIX.but(id="mixed", symbol="H", title="Weighted values") if wo else MIX
-        )
+        joined = head(sheet, problem, rows, qkv, MIXED if wo else result)
     else:
         outputs = []
         for h in range(heads):
@@ -199,16 +204,16 @@ def attend(sheet: Sheet, problem: AttentionKeys, rows: Rows, qkv: Sequence[Any])
                 outputs.append(head(sheet.within(f"head[{h + 1}]"), problem, rows, own, naming, f" of head {h + 1}"))
         with sheet.section("Join the heads", "Side by side, the heads give each token one row again."):
             whole = [[x for part in parts for x in part] for parts in zip(*outputs, strict=True)]
-            rule = JOINED if wo else JOINED.named_like(MIX)
+            rule = JOINED if wo else JOINED.named_like(result)
             joined = sheet.found(rule, whole, axes=by_token(rows.queries, width(whole)))
     if not wo:
         return joined
     with sheet.section("Output matrix", "A last learnt matrix mixes the columns."):
-        rule = PROJECTED.but(slips=transposed_slip("H", "W_O", wo))
+        rule = PROJECTED.named_like(result).but(slips=transposed_slip("H", "W_O", wo))
         return sheet.step(rule, H=joined, W_O=wo, axes=by_token(rows.queries, width(wo)))
 
 
-def self_attention(sheet: Sheet, problem: AttentionKeys, x: Any, tokens: Sequence[str]) -> Step:
+def self_attention(sheet: Sheet, problem: AttentionKeys, x: Any, tokens: Sequence[str], result: Rule = MIX) -> Step:
     """Attention among the rows of `x`, a matrix or a step."""
     d, rows = width(x), Rows(tokens, tokens)
     w = {name: getattr(problem, f"w{name}") for name in ROLES}
@@ -221,9 +226,8 @@ def self_attention(sheet: Sheet, problem: AttentionKeys, x: Any, tokens: Sequenc
         shaped(w[wrong], d, widths[other], f"w{wrong}", "queries and keys must be equally wide")
     check_size(sheet, problem, rows, widths["k"], widths["v"], "inputs")
     qkv = []
-    with sheet.section(
-        "Queries, keys and values", "A token's query asks, its key answers, and its value is passed on."
-    ):
+    why = "A token's query asks, its key answers, and its value is passed on."
+    with sheet.section("Queries, keys and values", why):
         for name, title in ROLES.items():
             letter, axes = name.upper(), by_token(tokens, widths[name])
             rule = Rule(name, letter, None, title, idea=f"Multiply each token's row by W_{letter}.")
@@ -234,7 +238,7 @@ def self_attention(sheet: Sheet, problem: AttentionKeys, x: Any, tokens: Sequenc
                 qkv.append(sheet.found(rule.but(minor=True), x, axes=axes, because="the inputs themselves"))
         if same := [name.upper() for name in ROLES if not w[name]]:
             sheet.note(f"With no matrix of weights given, {' = '.join(same)} = X.")
-    return attend(sheet, problem, rows, qkv)
+    return attend(sheet, problem, rows, qkv, result)
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -20,7 +20,6 @@ class Problem(SequenceProblem):
 CANDIDATE_NET = NET.but(
     formula="W_x @ x + W_h @ (r * h_prev) + b",
     idea="As for a gate, but first multiply the state before by the reset gate.",
-    where="r·h_prev is taken entry by entry",
     slips=[
         Slip("reset-left-out", "W_x @ x + W_h @ h_prev + b", "You left out the reset gate. Multiply the state by r."),
         Slip(
@@ -51,13 +50,14 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     letters = {"update_gate": "z", "reset_gate": "r", "candidate": "g"}
     update, reset, candidate = recurrent.read_gates(sheet, problem, units, letters)
     sheet.question("Find the GRU's hidden state after each step.")
-    history = []
+    candidate_net = recurrent.entry_by_entry(CANDIDATE_NET, units, "r·h_prev is")
+    blended, history = recurrent.entry_by_entry(BLENDED[problem.blend], units), []
     for t, x in enumerate(problem.inputs, 1):
         with recurrent.time_step(sheet, t, "r filters the state for the candidate g; z blends g with the old state."):
             at = sheet.at(t=t)
             z, r = update.work(at, x, h), reset.work(at, x, h)
-            g = candidate.work(at, x, h, CANDIDATE_NET, r=r)
-            h = at.step(BLENDED[problem.blend], z=z, g=g, h_prev=h)
+            g = candidate.work(at, x, h, candidate_net, r=r)
+            h = at.step(blended, z=z, g=g, h_prev=h)
         history.append([z, r, g, h])
         sheet.answer(h)
     why = f"Wherever z is near {0 if problem.blend == 'candidate' else 1}, the state is carried on almost unchanged."

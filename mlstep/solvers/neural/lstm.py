@@ -49,13 +49,14 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     sheet.given("c0", Given("c(0)", c))
     gates = recurrent.read_gates(sheet, problem, units, LETTERS)
     sheet.question("Find the LSTM's cell and hidden state after each step.")
+    cell, shown = (recurrent.entry_by_entry(rule, units) for rule in (CELL, SHOWN))
     history = []
     for t, x in enumerate(problem.inputs, 1):
         with recurrent.time_step(sheet, t, "f keeps part of the cell, i adds part of the candidate g, o lets it out."):
             at, c_prev = sheet.at(t=t), c
             f, i, g, o = (gate.work(at, x, h) for gate in gates)
-            c = at.step(CELL, f=f, i=i, g=g, c_prev=c_prev, h_prev=h)
-            h = at.step(SHOWN, o=o, c=c, c_prev=c_prev)
+            c = at.step(cell, f=f, i=i, g=g, c_prev=c_prev, h_prev=h)
+            h = at.step(shown, o=o, c=c, c_prev=c_prev)
         history.append([f, i, g, o, c, h])
         sheet.answer(c, h)
     why = "Wherever f is near 1 and i near 0, the cell is carried on almost unchanged."

@@ -65,6 +65,7 @@ class Gate:
     name: str
     letter: str
     weights: Weights
+    first: bool  # later gates do not spell out the sigmoid again
 
     def work(self, sheet: Sheet, x: Any, h: Any, net: Rule = NET, **more: Any) -> Step:
         words = self.name.replace("_", " ")
@@ -79,7 +80,12 @@ class Gate:
             return sheet.step(activated(naming, "tanh").using(z="net"), net=total)
         idea = "A gate is the sigmoid of its net input, 1 / (1 + exp(-net)): a share between 0 and 1."
         rule = activated(naming, "sigmoid").using(z="net").but(formula="sigmoid(net)", idea=idea)
-        return sheet.step(rule, net=total)
+        return sheet.step(rule.but(where="σ(net) = 1 / (1 + exp(-net))" * self.first), net=total)
+
+
+def entry_by_entry(rule: Rule, units: int, what: str = "products are") -> Rule:
+    """Two vectors with a dot between them would be read as a dot product."""
+    return rule.but(where=f"{what} taken entry by entry") if units > 1 else rule
 
 
 def per_unit(given: Sequence[Any] | None, units: int, at: KeyPath) -> tuple[Any, ...]:
@@ -121,11 +127,11 @@ def start(sheet: Sheet, problem: SequenceProblem, units: int, sums: int) -> tupl
 
 def read_gates(sheet: Sheet, problem: SequenceProblem, units: int, letters: Mapping[str, str]) -> list[Gate]:
     """`letters` maps each gate's key to its symbol."""
-    gates, lines = [], []
+    gates, lines = list[Gate](), []
     for name, letter in letters.items():
         keys, title = getattr(problem, name), f"{name.replace('_', ' ')} {letter}"
         weights = read_weights(problem, keys, units, (name,))
-        gates.append(Gate(name, letter, weights))
+        gates.append(Gate(name, letter, weights, first=not gates))
         lines.append([title, weights.wx[0], weights.wh[0][0], weights.bias[0]])
         typed = {"W_x": keys.wx, "W_h": keys.wh, "b": weights.bias} if units > 1 else {}
         sheet.given(name, *(Given(f"{title}: {part}", value) for part, value in typed.items()))
@@ -141,6 +147,7 @@ def time_step(sheet: Sheet, t: int, why: str) -> Any:
 def show_history(sheet: Sheet, why: str, header: Sequence[str], history: Sequence[Sequence[Step]]) -> None:
     """A row for each time step, ending with its state. Of a wide network only the state is shown."""
     if len(history) <= 2:
+        sheet.note(why)
         return
     states = [row[-1] for row in history]
     first = 0 if len(header) * len(states[0].value) <= MOST_NUMBERS_IN_A_ROW else -1

@@ -22,7 +22,7 @@ Z = Rule(
 )
 Z_FORMULAS = {"1": Z, "-1": Z.but(formula="sum(w * x) - b"), "none": Z.but(formula="sum(w * x)", slips=())}
 A = Rule(f"a[{_AT}]", "a({layer},{unit})", None, "Activation of unit {unit} in layer {layer}{when}")
-SOFTMAX = activated(A, "softmax").but(formula="exp(z) / sum(exp(z_all))")
+SOFTMAX = activated(A, "softmax").but(formula="exp(z) / sum(exp(z_all))", where="z_all holds every z of the layer")
 DELTA = Rule(f"delta[{_AT}]", "δ({layer},{unit})", None, "Delta of unit {unit} in layer {layer}{when}")
 NO_DERIVATIVE = "You left out the derivative of the activation function."
 NEW_WEIGHTS = Slip(
@@ -64,7 +64,7 @@ def forward(sheet: Sheet, problem: Problem, layers: Sequence[Dense], x: Sequence
     return done
 
 
-def _through(activation: str, error: str, all_errors: str) -> str:
+def _through(activation: str, error: str, all_errors: str = "") -> str:
     """The error at a unit's activation, carried back to its z."""
     if activation == "softmax":  # every activation of the layer depends on this z
         return f"a * ({error} - sum({all_errors} * a_all))"
@@ -94,10 +94,11 @@ def hidden_rule(activation: str, units_above: int) -> Rule:
         slips.append(Slip("derivative-left-out", "sum(w * delta)", NO_DERIVATIVE))
     if units_above > 1 and activation != "softmax":
         message = "You used only one unit of the next layer. Add w times delta over all of them."
-        slips.append(Slip("no-sum", _through(activation, "w_1 * delta_1", ""), message))
+        slips.append(Slip("no-sum", _through(activation, "w_1 * delta_1"), message))
     idea = "Gather the next layer's deltas through the weights that leave this unit, then multiply by the derivative."
-    formula = _through(activation, "sum(w * delta)", "(delta @ W)")
-    if activation in ("sigmoid", "tanh", "relu"):
+    if activation in ("linear", "softmax"):
+        formula = _through(activation, "sum(w * delta)", "(delta @ W)")
+    else:  # with the derivative last, the sum would seem to cover it
         formula = f"{DERIVATIVE[activation]} * sum(w * delta)"
     return DELTA.but(formula=formula, idea=idea, slips=slips, where="the sum is over the units of the next layer")
 

@@ -29,6 +29,8 @@ def read_examples(sheet: Sheet, problem: Problem) -> tuple[Dataset, list[Example
         return data, [Example(row.name, data.vector(row), targets(sheet, problem, data, row)) for row in data.rows]
     if problem.input is None and problem.query is None:
         raise ProblemError("The network has no input.", "Give 'input' (with 'expected' to train), or 'data'.", "layers")
+    if problem.was_given("target") and problem.input and problem.expected is None:
+        raise ProblemError("'target' names a column of 'data'.", "For one example, write 'expected'.", "target")
     data = read_queries_alone(sheet, problem, feature_names(len(problem.input)) if problem.input else ())
     return data, [Example("", problem.input, problem.expected)] if problem.input else []
 
@@ -60,18 +62,17 @@ def read_layers(sheet: Sheet, problem: Problem, width: int, examples: Sequence[E
         givens += layer.givens(f"layer {number}", has_bias)
     sheet.given("layers", *givens)
     sheet.convention("activations", ", ".join(layer.activation for layer in layers))
+    if layers[-1].activation == "softmax" and width == 1:
+        sheet.warn("The softmax of one unit is always 1. For two classes, use two units or one sigmoid.")
     for example in examples:
-        if example.y is not None:
-            if example.name and len(example.y) != width:
-                cause = (
-                    f"The last layer has {counted(width, 'unit')}, but a row has {counted(len(example.y), 'target')}."
-                )
-                raise ProblemError(
-                    cause, "Give a column in 'target', or a class of a softmax, for each unit.", "layers"
-                )
-            same_length("expected", example.y, "output units", width)
-            if problem.loss == "cross-entropy":
-                check_cross_entropy(layers[-1].activation, value_of(example.y))
+        if example.y is None:
+            continue
+        if example.name and len(example.y) != width:
+            cause = f"The last layer has {counted(width, 'unit')}, but a row has {counted(len(example.y), 'target')}."
+            raise ProblemError(cause, "Give a column in 'target', or a class of a softmax, for each unit.", "layers")
+        same_length("expected", example.y, "output units", width)
+        if problem.loss == "cross-entropy":
+            check_cross_entropy(layers[-1].activation, value_of(example.y))
     return layers
 
 

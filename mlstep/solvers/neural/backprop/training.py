@@ -1,17 +1,24 @@
 """The loss, the gradients and the updates, example by example or in batches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
 from mlstep.engine import Rule, Sheet, Slip, Step
-from mlstep.problem import Dataset
+from mlstep.problem import Dataset, Row
 from mlstep.solvers.neural.backprop.keys import Problem
 from mlstep.solvers.neural.backprop.passes import Pass, backward, forward
-from mlstep.solvers.neural.backprop.reading import Example, drawing, has_unit_per_class, read_examples, read_layers
+from mlstep.solvers.neural.backprop.reading import (
+    Example,
+    drawing,
+    has_unit_per_class,
+    read_examples,
+    read_layers,
+    targets,
+)
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.activations import Dense
-from mlstep.solvers.shared.learner import PREDICTION
+from mlstep.solvers.shared.learner import MSE, PREDICTION, score
 
 LOSS = Rule("loss[{t}]", "E", None, "Loss{when}", idea="Compare each output with its target.")
 LOSSES = {
@@ -56,7 +63,8 @@ STEP_IS_FLAT = (
 
 def gradient_rule(problem: Problem, batch: bool, is_bias: bool) -> Rule:
     term = "delta" if is_bias and problem.bias_input == "1" else "delta * x"
-    where = "" if term == "delta" else "x is the input that the weight multiplies"
+    where = "the weight is a bias, whose input is 1" if term == "delta" else "x is the input that the weight multiplies"
+    where += "; the sum is over the rows" * batch
     term = f"sum({term})" if batch else term
     minus, wrong = ("-", "") if problem.delta_sign == "target-minus-output" else ("", "-")
     decay = " + 2 * lambda * w" if problem.l2 and not is_bias else ""
@@ -137,7 +145,24 @@ def learn(
     return layers, loss, results
 
 
+def score_queries(sheet: Sheet, problem: Problem, data: Dataset, predictions: Mapping[Row, Step]) -> None:
+    """Score those that give their target: by accuracy if a class is predicted, else by the mean squared error."""
+    rows = [row for row in predictions if data.targets and all(map(row.has, data.targets))]
+    if not rows:
+        return
+    found = [predictions[row] for row in rows]
+    with sheet.section("Scoring the queries", "Where a query gives its true value, the prediction can be checked."):
+        at = sheet.within("queries")
+        if has_unit_per_class(problem, data):
+            sheet.answer(score(at, data, rows, found, regress=False))
+            return
+        y = [y for row in rows for y in targets(sheet, problem, data, row) or ()]
+        a = [a for step in found for a in (step if len(data.targets) > 1 else [step])]
+        sheet.answer(at.step(MSE.using(squared_error="(y - a)^2"), y=y, a=a, n=len(y)))
+
+
 def predict(sheet: Sheet, problem: Problem, data: Dataset, layers: Sequence[Dense], written_out: bool) -> None:
+    predictions = {}
     for query in data.queries:
         title = "Prediction" if query.name == "query" else f"Prediction for {query.name}"
         with sheet.section(title, "A prediction is a forward pass with the final weights.", repeated=True):
@@ -149,6 +174,8 @@ def predict(sheet: Sheet, problem: Problem, data: Dataset, layers: Sequence[Dens
                 rule = PREDICTION.but(idea="The prediction is the output layer's activation.")
                 found = sheet.found(rule, output if len(output) > 1 else output[0], query=query.name)
             sheet.answer(found)
+        predictions[query] = found
+    score_queries(sheet, problem, data, predictions)
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -64,8 +64,10 @@ SIMILARITY = Rule(
         Slip("distance-for-similarity", "1 - dot / (length_t * length_v)", "That is the distance, 1 minus the cosine."),
     ],
 )
-NEAREST = Rule("nearest", "nearest", None, "Word nearest to {other}", idea="Take the largest cosine similarity.")
-COMPLETION = NEAREST.but(title="Word that completes the analogy")
+NEAREST = Rule(
+    "nearest", "nearest({other})", None, "Word nearest to {other}", idea="Take the largest cosine similarity."
+)
+COMPLETION = NEAREST.but(symbol="nearest(t)", title="Word that completes the analogy")
 _MOST_IN_ONE_HOT = 12
 
 

@@ -185,5 +185,6 @@ def through_time(sheet: Sheet, network: Unrolled, turned: bool) -> None:
         if layer:
             steps = sorted(du)
             rule = weights_rule("output_weights", "V", "du", "h", "that step's state", turned)
-            sheet.step(rule, du=[du[t] for t in steps], h=[h[t - 1] for t in steps])
-            sheet.step(OUTPUT_BIAS_GRADIENT, du=[du[t] for t in steps])
+            rows = [du[t] for t in steps]
+            sheet.answer(sheet.step(rule, du=rows, h=[h[t - 1] for t in steps]))
+            sheet.answer(sheet.step(OUTPUT_BIAS_GRADIENT, du=rows))

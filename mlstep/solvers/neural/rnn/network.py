@@ -99,7 +99,8 @@ def total_loss(sheet: Sheet, network: Unrolled) -> Step:
         if len(losses) > 3:
             lines = [[t, predicted[t], network.targets[t], loss] for t, loss in losses.items()]
             sheet.table(["t", letter, "y", "loss"], lines)
-        return sheet.step(LOSS, L_t=losses.values())
+        total = sheet.step(LOSS.but(minor=len(losses) == 1), L_t=losses.values())
+        return total if len(losses) > 1 else next(iter(losses.values()))
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
@@ -109,8 +110,8 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     for name, shown, value in (("wx", "W_x", problem.wx), ("wh", "W_h", problem.wh), ("bias", "b", weights.bias)):
         sheet.given(name, Given(shown, value))
     layer = read_output(sheet, problem, units)
-    last = layer or Dense(weights.wh, weights.bias, problem.activation)
-    targets = read_targets(sheet, problem, len(last.weights), last.activation)
+    width, last_activation = (len(layer.bias), layer.activation) if layer else (units, problem.activation)
+    targets = read_targets(sheet, problem, width, last_activation)
     forward = f"Find the state{' and the output' * bool(layer)} at each step"
     sheet.question(f"{forward}, the loss, and its gradients through time." if targets else f"{forward}.")
     moments = []
@@ -126,7 +127,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
         return
     network = Unrolled(weights, problem.activation, layer, moments, targets)
     sheet.answer(h, total_loss(sheet, network))
-    if "step" in (problem.activation, last.activation):
+    if "step" in (problem.activation, last_activation):
         sheet.note("The step function's derivative is 0 wherever it has one, so no gradient can pass back through it.")
     else:
         through_time(sheet, network, turned=problem.weight_rows == "from")

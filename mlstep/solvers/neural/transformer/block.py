@@ -20,14 +20,7 @@ X = Rule(
     idea="Add each position's code to the token there, entry by entry.",
     slips=[Slip("code-left-out", "inputs", "You left out the position code. Add it to the inputs.")],
 )
-ATTENDED = Rule(
-    "attended",
-    "M",
-    None,
-    "Output of self-attention",
-    idea="Work out self-attention on X: queries, keys and values, scores, weights, and the weighted values.",
-    where="each head gives softmax(Q·K' / √d_k)·V, with the scaling and mask of the conventions",
-)
+ATTENDED = Rule("output", "M", None, "Output of self-attention")
 RESIDUAL = Rule(
     "residual[{norm}]",
     "R",
@@ -107,15 +100,11 @@ def feed_forward(sheet: Sheet, layers: Sequence[Dense], y: Step, tokens: Sequenc
     name, h = "Y", y
     for n, layer in enumerate(layers, 1):
         axes = by_token(tokens, len(layer.weights))
-        h = sheet.step(
-            Z.using(H=name).but(symbol=f"Z_{n}"), layer=n, W=layer.weights, b=layer.bias, axes=axes, **{name: h}
-        )
-        name = f"Z_{n}"
+        rule, inputs = Z.using(H=name).but(symbol=f"Z_{n}"), {name: h}
+        name, h = rule.symbol, sheet.step(rule, layer=n, W=layer.weights, b=layer.bias, axes=axes, **inputs)
         if layer.activation != "linear":
-            h = sheet.step(
-                activated(H.but(symbol=f"H_{n}"), layer.activation).using(z=name), layer=n, axes=axes, **{name: h}
-            )
-            name = f"H_{n}"
+            rule, inputs = activated(H.but(symbol=f"H_{n}"), layer.activation).using(z=name), {name: h}
+            name, h = rule.symbol, sheet.step(rule, layer=n, axes=axes, **inputs)
     return name, h
 
 
@@ -147,9 +136,7 @@ def encode(sheet: Sheet, problem: Problem, inputs: Any) -> Step:
     show_matrices(sheet, problem)
     layers = read_feed_forward(sheet, problem, d)
     with sheet.section("Self-attention", "Each token gathers what it needs from the others."):
-        with sheet.nested("attention", "The working of attention") as inner:
-            worked = self_attention(inner, problem, x, tokens)
-        attended = sheet.found(ATTENDED, worked, because="self-attention on X", axes=by_token(tokens, d))
+        attended = self_attention(sheet.within("attention"), problem, x, tokens, ATTENDED)
     why = "The input is added back, and each token is scaled to mean 0 and variance 1."
     with sheet.section("Add and norm", why):
         y = add_and_norm(

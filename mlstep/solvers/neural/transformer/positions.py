@@ -33,6 +33,7 @@ WAVES = [
         f"{wave}(angle)",
         "Entry {column} of the code of position {position}",
         idea=f"The {place} entry of a pair is the {name} of its angle, in radians.",
+        where=f"the column is the {place} of a pair",
         slips=[
             Slip("waves-swapped", f"{other}(angle)", _SWAPPED),
             Slip("degrees", f"{wave}(angle * pi / 180)", _DEGREES),
