@@ -45,6 +45,7 @@ def test_labels_may_differ_in_case():
         ({"actual": [1]}, "'group' is missing"),
         (LISTS | {"predicted": [1]}, "'predicted' has 1 entry"),
         (LISTS | {"predicted": [1, 0, 2, 0]}, "positive class"),
+        (LISTS | {"predicted": [0.9, 0.2, 0.4, 0.1]}, "not one of the classes"),
         (LISTS | {"positive": "yes"}, "no class 'yes'"),
         (LISTS | {"counts": {"A": COUNTS}}, "Both"),
         ({"counts": {"A": COUNTS, "overall": COUNTS}}, "worked out from the groups"),
@@ -57,3 +58,17 @@ def test_labels_may_differ_in_case():
 )
 def test_bad_input(keys, words):
     assert words in refusal({"solver": "fairness"} | keys).cause
+
+
+def test_demographic_parity_needs_no_true_classes():
+    found = values({"group": list("AABBBB"), "predicted": [1, 0, 1, 1, 1, 0]})
+    assert (found["difference[positive_rate]"] * 4, found["holds[demographic-parity]"]) == (1, "no")
+    assert "holds[equal-opportunity]" not in found
+
+
+def test_labels_that_are_all_no_are_negative():
+    assert values(LISTS | {"actual": ["no"] * 4, "predicted": ["no"] * 4})["tn[A]"] == 2
+
+
+def test_the_weights_that_are_asked_for_are_answers():
+    assert "weight[X,1]" in [step.id for step in worked("fairness/interviews").answers]

@@ -1,3 +1,5 @@
+from math import log
+
 import pytest
 from sympy import Rational
 
@@ -57,3 +59,18 @@ def test_odds_need_no_labels():
 )
 def test_ways_to_name_the_true_class(keys, bits):
     assert value("total_loss", log_base=2, **keys) == bits
+
+
+def test_binary_targets_may_be_shares():
+    expected = -(0.3 * log(0.4) + 0.7 * log(0.6) + 0.9 * log(0.8) + 0.1 * log(0.2))
+    assert float(value("total_loss", actual=[0.3, 0.9], probabilities=[0.4, 0.8])) == pytest.approx(expected)
+
+
+def test_lists_that_could_be_one_instance_get_a_warning():
+    solution = worked({"solver": "loss", "actual": [0, 1, 0], "probabilities": ROWS[0]})
+    assert "one instance" in solution.warnings[0]
+    assert value("total_loss", log_base=2, actual=[[0, 1, 0]], probabilities=ROWS[0]) == 2
+
+
+def test_probabilities_under_the_wrong_key_are_pointed_out():
+    assert "'probabilities'" in refusal({"solver": "loss", "actual": ["yes", "no"], "predicted": [0.9, 0.2]}).cure

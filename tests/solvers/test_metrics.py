@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from tests.helpers import refusal, worked
@@ -80,6 +82,7 @@ def test_precision_for_recall_is_made_once(problem):
         ({"matrix": [[1, 2], [3, 4]], "classes": list("abc")}, "classes", "3 entries"),
         ({"actual": ["a", "b"], "predicted": ["a"]}, "predicted", "1 entry"),
         ({"actual": ["a"], "predicted": ["z"], "classes": ["a", "b"]}, "predicted", "no class 'z'"),
+        ({"actual": [1, 0], "predicted": [0.9, 0.2]}, "predicted", "not one of the classes"),
         ({**NEVER_PREDICTED, "positive": "z"}, "positive", "no class 'z'"),
         ({"actual": list(range(60)), "predicted": list(range(60))}, "", "60 classes"),
     ],
@@ -88,3 +91,21 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_counts_whose_totals_agree_may_still_fit_no_matrix():
+    # With two classes, the 3 misses of a would be 3 false alarms of b.
+    assert "accuracy" not in results(
+        changed(BASE, counts={"a": {"tp": 1, "fp": 2, "fn": 3}, "b": {"tp": 4, "fp": 2, "fn": 1}})
+    )
+
+
+def test_macro_for_micro_is_named_in_f_too():
+    assert results_with("metrics/averages", slip="macro-for-micro")["micro[f]"] == str(
+        (Fraction(20, 27) + Fraction(4, 7) + Fraction(4, 9)) / 3
+    )
+
+
+def test_losing_to_the_baseline_is_pointed_out():
+    assert "at least as accurate" in notes("metrics/counts")
+    assert "at least as accurate" not in notes("metrics/lists")

@@ -1,27 +1,42 @@
-"""Which entries of a list of true classes are positive."""
+"""Lists of classes: how they are spelt, and which entries are positive."""
 
 from collections.abc import Sequence
 
 from mlstep.engine import Sheet
 from mlstep.errors import listing
 from mlstep.problem import ProblemError, positive_label, spelt_as
+from mlstep.problem.table import is_number
+from mlstep.problem.types import number
 
+MOST_LABELS = 200
 _NEGATIVE_LABELS = ("0", "-1", "no", "n", "false", "f", "-", "neg", "negative")
 
 
-def one_spelling(actual: Sequence[str]) -> list[str]:
+def one_spelling(labels: Sequence[str], key: str) -> list[str]:
     """`Yes` and `yes`, or `1` and `1.0`, as whichever came first."""
     first: dict[str, str] = {}
-    for label in dict.fromkeys(actual):
-        if len(first) > 200:
-            raise ProblemError("'actual' has too many different values.", "Give each instance's class.", "actual")
+    for label in dict.fromkeys(labels):
+        if len(first) == MOST_LABELS:
+            raise ProblemError(f"'{key}' has more than {MOST_LABELS} values.", "Give labels, not measurements.", key)
         first[label] = spelt_as(label, set(first.values())) or label
-    return [first[label] for label in actual]
+    return [first[label] for label in labels]
+
+
+def shares_among(labels: Sequence[str]) -> list[str]:
+    """Those that lie strictly between 0 and 1, and so look like probabilities and not classes."""
+    return [label for label in dict.fromkeys(labels) if is_number(label) and 0 < number(label) < 1]
+
+
+def refuse_shares(predicted: Sequence[str], classes: Sequence[str]) -> None:
+    """Taken as classes, predicted probabilities would all count as wrong."""
+    if shares := [share for share in shares_among(predicted) if not spelt_as(share, classes)]:
+        cure = "Give each instance's predicted class. For probabilities, use 'mlstep roc' or 'mlstep loss'."
+        raise ProblemError(f"The prediction {shares[0]} is not one of the classes.", cure, "predicted")
 
 
 def positives(sheet: Sheet, actual: Sequence[str], given: str | None) -> list[bool]:
     """A list of one class may be all negatives. Of more than two, every class but the positive is negative."""
-    labels = one_spelling(actual)
+    labels = one_spelling(actual, "actual")
     classes = list(dict.fromkeys(labels))
     if len(classes) == 1 and (not spelt_as(given, classes) if given else classes[0].casefold() in _NEGATIVE_LABELS):
         sheet.convention("negative", classes[0])

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, compare, make_table
+from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, by_value, compare, make_table
 from mlstep.engine.numbers import Num
-from mlstep.problem import ProblemError, spelt_as
+from mlstep.errors import listing
+from mlstep.problem import ProblemError
 from mlstep.problem.types import same_length
 from mlstep.solvers.evaluation.fairness import rates as rates_of
 from mlstep.solvers.evaluation.fairness.keys import Problem
 from mlstep.solvers.evaluation.fairness.rates import NAMES, OVERALL, Rate
 from mlstep.solvers.evaluation.fairness.reweighting import reweight
-
-MOST_LABELS = 50
+from mlstep.solvers.evaluation.outcomes import one_spelling, positives, refuse_shares
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,14 @@ LARGEST_GAP = Rule(
     "Largest gap in {rate}",
     idea="Take the gap of the group that is farthest from the overall rate.",
 )
+WIDER = Rule(
+    "difference[{id_}]",
+    "difference(equalised odds)",
+    "max(differences)",
+    "Larger of the differences in TPR and in FPR",
+    idea="Both rates must be close, so the larger difference decides.",
+    where="the differences are those in TPR and in FPR",
+)
 HOLDS = Rule("holds[{id_}]", "holds({criterion})", "if(difference <= tolerance, yes, no)", "Whether {criterion} holds")
 
 
@@ -75,49 +83,54 @@ def differences(sheet: Sheet, rates: Mapping[str, Rate]) -> dict[str, Step]:
         for name, rate in rates.items():
             at = sheet.at(id_=name, rate=NAMES[name])
             if len(rate.groups) == 1:
-                found[name] = at.found(DIFFERENCE.but(formula=None), UNDEFINED, because="there is only one group")
+                found[name] = at.found(DIFFERENCE.but(formula=None, minor=True), UNDEFINED, because="one group")
                 continue
             found[name] = at.step(DIFFERENCE, rates=rate.groups.values())
             lines.append([NAMES[name], found[name], at.step(RATIO, rates=rate.groups.values())])
         if lines:
             sheet.table(["rate", "difference", "ratio"], lines, decimals=True)
+        if alone := [NAMES[name] for name, rate in rates.items() if len(rate.groups) == 1]:
+            sheet.note(f"With only one group, the difference is undefined for {listing(alone)}.")
         for name, rate in rates.items():
             if len(rate.groups) > 1 and all(step.value == 0 for step in rate.groups.values()):
                 sheet.note(f"The {NAMES[name]} is 0 in every group, so its ratio is 0/0: undefined.")
     return found
 
 
-def gaps(sheet: Sheet, rates: Mapping[str, Rate]) -> None:
-    columns = {}
+def gaps(sheet: Sheet, rates: Mapping[str, Rate], apart: Mapping[str, Step]) -> None:
+    """Every rate's gaps go alike, so only those of the most unequal rate are worked and asked."""
+    columns, defined = {}, [name for name in rates if apart[name].value is not UNDEFINED]
+    widest = max(defined, key=lambda name: by_value(apart[name]), default=None)
     with sheet.section("Against the overall rate", "The gaps show which groups stand apart from everyone together."):
         for name, rate in rates.items():
             at = sheet.at(id_=name, rate=NAMES[name])
-            each = {g: at.step(GAP, group=g, own=own, overall=rate.overall) for g, own in rate.groups.items()}
-            columns[name] = each, [at.step(rule, gaps=each.values()) for rule in (MEAN_GAP, LARGEST_GAP)]
+            gap, *summaries = (rule.but(minor=name != widest) for rule in (GAP, MEAN_GAP, LARGEST_GAP))
+            each = {g: at.step(gap, group=g, own=own, overall=rate.overall) for g, own in rate.groups.items()}
+            columns[name] = each, [at.step(rule, gaps=each.values()) for rule in summaries]
         groups = dict.fromkeys(group for rate in rates.values() for group in rate.groups)
         lines = [[f"gap of {group}", *(each.get(group) for each, _ in columns.values())] for group in groups]
         for i, title in enumerate(("mean gap", "largest gap")):
             lines.append([title, *(summary[i] for _, summary in columns.values())])
-        sheet.table(["", *(NAMES[name] for name in rates)], lines)
+        sheet.table(["", *(NAMES[name] for name in rates)], lines, decimals=True)
 
 
-def verdict(sheet: Sheet, criterion: Criterion, apart: Sequence[Step], tolerance: Num) -> Step:
+def verdict(sheet: Sheet, criterion: Criterion, apart: Sequence[Step], tolerance: Num) -> tuple[Step, Step]:
+    """The difference that decides, and whether the criterion holds."""
     at = sheet.at(id_=criterion.name.replace(" ", "-"), criterion=criterion.name)
     rule = HOLDS.but(idea=f"It asks for {criterion.asks}, to within the tolerance. Answer yes or no.")
     defined = [step for step in apart if step.value is not UNDEFINED]
     # One rate that is too far apart settles it, whatever the other might be.
     if len(defined) < len(apart) and not any(compare(step, tolerance) > 0 for step in defined):
-        return at.found(rule.but(formula=None), UNDEFINED, uses=apart, because="a difference is undefined")
-    if len(defined) > 1:
-        rule = rule.using(difference="max(differences)")
-        return at.step(rule, differences=defined, tolerance=tolerance, yes="yes", no="no")
-    return at.step(rule, difference=defined[0], tolerance=tolerance, yes="yes", no="no")
+        unknown = next(step for step in apart if step not in defined)
+        return unknown, at.found(rule.but(formula=None), UNDEFINED, uses=apart, because="a difference is undefined")
+    difference = at.step(WIDER, differences=defined) if len(defined) > 1 else defined[0]
+    return difference, at.step(rule, difference=difference, tolerance=tolerance, yes="yes", no="no")
 
 
 def judge(sheet: Sheet, problem: Problem, rates: Mapping[str, Rate]) -> None:
     apart = differences(sheet, rates)
     if with_overall := {name: rate for name, rate in rates.items() if rate.overall}:
-        gaps(sheet, with_overall)
+        gaps(sheet, with_overall, apart)
     criteria = [criterion for criterion in CRITERIA if apart.keys() >= set(criterion.rates)]
     if not criteria:
         sheet.note("The FPR alone settles no criterion: equalised odds needs the TPR too.")
@@ -127,22 +140,10 @@ def judge(sheet: Sheet, problem: Problem, rates: Mapping[str, Rate]) -> None:
         lines = []
         for criterion in criteria:
             own = [apart[name] for name in criterion.rates]
-            holds = verdict(sheet, criterion, own, problem.tolerance)
-            lines.append([criterion.name, criterion.asks, holds])
+            difference, holds = verdict(sheet, criterion, own, problem.tolerance)
+            lines.append([criterion.name, criterion.asks, difference, holds])
             sheet.answer(holds)
-        sheet.table(["criterion", "asks for", "holds"], lines, worked=True)
-
-
-def one_spelling(labels: Iterable[str], known: list[str], key: str) -> list[str]:
-    """`Yes` and `yes`, or `1` and `1.0`, are one label. New ones join `known`."""
-    spelt = []
-    for label in labels:
-        if (name := spelt_as(label, known)) is None:
-            known.append(name := label)
-        if len(known) > MOST_LABELS:
-            raise ProblemError(f"'{key}' has more than {MOST_LABELS} values.", "Give labels, not measurements.", key)
-        spelt.append(name)
-    return spelt
+        sheet.table(["criterion", "asks for", "difference", "holds"], lines, decimals=True)
 
 
 def check_groups(sheet: Sheet, groups: Iterable[str], key: str) -> None:
@@ -152,31 +153,40 @@ def check_groups(sheet: Sheet, groups: Iterable[str], key: str) -> None:
     sheet.foresee(12 * len(names), key, "Use fewer groups.")
 
 
-def solve_lists(sheet: Sheet, problem: Problem) -> None:
-    if problem.group is None or problem.actual is None:
-        present = next(name for name in ("group", "actual", "predicted") if problem.was_given(name))
-        absent = "group" if problem.group is None else "actual"
+def read_lists(sheet: Sheet, problem: Problem) -> dict[str, list[str]]:
+    """The groups, and whichever of 'actual' and 'predicted' is given."""
+    typed = {name: labels for name in ("actual", "predicted") if (labels := getattr(problem, name))}
+    if problem.group is None or not typed:
+        absent, present = ("group", next(iter(typed))) if typed else ("actual", "group")
         raise ProblemError(f"The key '{absent}' is missing.", f"Add '{absent}: [...]', one for each instance.", present)
-    classes: list[str] = []
-    lists = {"group": one_spelling(problem.group, [], "group")}
-    for name in ("actual", "predicted") if problem.predicted else ("actual",):
-        same_length(name, getattr(problem, name), "in 'group'", len(problem.group))
-        lists[name] = one_spelling(getattr(problem, name), classes, name)
+    lists, before = {"group": one_spelling(problem.group, "group")}, list[str]()
+    for name, labels in typed.items():
+        same_length(name, labels, "in 'group'", len(problem.group))
+        lists[name] = before = one_spelling([*before, *labels], name)[len(before) :]
         sheet.given(name)
     check_groups(sheet, lists["group"], "group")
     rows = enumerate(zip(*lists.values(), strict=True), 1)
     sheet.given("group", make_table(["row", *lists], [[i, *row] for i, row in rows]))
-    if not problem.predicted:
+    return lists
+
+
+def solve_lists(sheet: Sheet, problem: Problem) -> None:
+    lists = read_lists(sheet, problem)
+    groups, actual, predicted = lists["group"], lists.get("actual", []), lists.get("predicted", [])
+    refuse_shares(predicted, list(set(actual)))
+    if not predicted:
         sheet.question("Find the weights that make the class independent of the group.")
-        sheet.answer(*reweight(sheet, lists["group"], lists["actual"]))
-        return
-    positive = rates_of.find_positive(problem.positive, classes)
-    sheet.given("positive")
-    sheet.convention("positive", positive)
-    sheet.question("Which fairness criteria do the predictions meet? How would you re-weight the instances?")
-    outcomes = [(y == positive, p == positive) for y, p in zip(lists["actual"], lists["predicted"], strict=True)]
-    judge(sheet, problem, rates_of.from_lists(sheet, lists["group"], outcomes))
-    reweight(sheet, lists["group"], lists["actual"])
+    elif not actual:
+        sheet.question("Do the predictions meet demographic parity?")
+        sheet.note("The other criteria need each instance's true class, in 'actual'.")
+        judge(sheet, problem, rates_of.from_predictions(sheet, groups, positives(sheet, predicted, problem.positive)))
+    else:
+        sheet.question("Which fairness criteria do the predictions meet? How would you re-weight the instances?")
+        is_positive = positives(sheet, actual + predicted, problem.positive)
+        outcomes = list(zip(is_positive[: len(groups)], is_positive[len(groups) :], strict=True))
+        judge(sheet, problem, rates_of.from_lists(sheet, groups, outcomes))
+    if actual:
+        sheet.answer(*reweight(sheet, groups, actual))
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

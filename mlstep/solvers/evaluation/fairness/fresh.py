@@ -46,4 +46,4 @@ def propose(rng: Random, level: Level) -> dict[str, Any]:
 
 def suits(solution: Worked, level: Level) -> bool:
     """The criteria must disagree, which is the point of having several."""
-    return len({step.value for step in solution.answers}) > 1
+    return len({step.value for step in solution.answers if step.rule.name == "holds"}) > 1

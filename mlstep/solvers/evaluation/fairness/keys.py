@@ -20,7 +20,7 @@ class GivenRates(Keys):
 
 class Problem(BaseProblem):
     group: Labels | None = key(None, "Each instance's group.")
-    actual: Labels | None = key(None, "Each instance's true class.")
+    actual: Labels | None = key(None, "Each instance's true class; without it there is only demographic parity.")
     predicted: Labels | None = key(None, "Each instance's predicted class; without it there is only re-weighting.")
     positive: Label | None = key(None, "The class that counts as positive.")
     counts: Named[Counts] | None = key(None, "In place of the lists: {group: {tp, fp, fn, tn}}.")

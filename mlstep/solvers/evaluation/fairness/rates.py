@@ -1,12 +1,14 @@
 """Each group's rates: from lists, from counts, or as given."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, make_table
 from mlstep.errors import listing
-from mlstep.problem import ProblemError, positive_label, spelt_as
+from mlstep.problem import ProblemError
 from mlstep.solvers.evaluation.fairness.keys import Counts, GivenRates
 
 OVERALL = "overall"
@@ -75,6 +77,7 @@ RATES = {
     ),
 }
 MEAN_OF_GROUPS = Slip("mean-of-groups", "mean(rates)", "You averaged the groups' rates. Add up their counts first.")
+COMPARABLE = "Rates, unlike counts, can be compared between groups of different sizes."
 _LACKS = {"positive_rate": "instances", "tpr": "real positives", "fpr": "real negatives", "ppv": "predicted positives"}
 
 
@@ -88,14 +91,14 @@ def overall_rule(name: str) -> Rule:
     )
 
 
-def find_positive(given: str | None, classes: Sequence[str]) -> str:
-    if len(classes) == 1 and (given or classes[0] in ("0", "-1")):  # the positive class may be the absent one
-        return spelt_as(given or "1", classes) or given or "1"
-    positive = positive_label(given, classes, required=False)
-    if positive is None or (given is None and len(classes) > 2):
-        cause = f"It is not clear which of {listing(classes)} is the positive class."
-        raise ProblemError(cause, f"Check their spelling, or add 'positive: {classes[0]}' or another.", "actual")
-    return positive
+def from_predictions(sheet: Sheet, groups: Sequence[str], is_positive: Sequence[bool]) -> dict[str, Rate]:
+    """Without the true classes, only the positive rate can be found."""
+    name, sizes, chosen = "positive_rate", Counter(groups), Counter(compress(groups, is_positive))
+    share = {"formula": "positives / n", "where": "positives counts those predicted positive", "slips": ()}
+    with sheet.section("Rates", COMPARABLE):
+        own = {g: sheet.step(RATES[name].but(**share), group=g, positives=chosen[g], n=n) for g, n in sizes.items()}
+        overall = sheet.step(overall_rule(name).but(**share), positives=chosen.total(), n=len(groups))
+    return {name: Rate(own, overall)}
 
 
 def from_lists(sheet: Sheet, groups: Sequence[str], outcomes: Sequence[tuple[bool, bool]]) -> dict[str, Rate]:
@@ -115,7 +118,7 @@ def from_counts(sheet: Sheet, given: Mapping[str, Counts]) -> dict[str, Rate]:
 
 
 def _from_counts(sheet: Sheet, counts: Mapping[str, Sequence[Any]]) -> dict[str, Rate]:
-    with sheet.section("Rates", "Rates, unlike counts, can be compared between groups of different sizes."):
+    with sheet.section("Rates", COMPARABLE):
         by_cell = zip(COUNTS, zip(*counts.values(), strict=True), strict=True)
         totals: dict[str, Any] = {cell: sheet.step(TOTAL, cell=cell, n=n) for cell, n in by_cell}
         rates = {}
@@ -124,7 +127,7 @@ def _from_counts(sheet: Sheet, counts: Mapping[str, Sequence[Any]]) -> dict[str,
             rates[name] = Rate(groups, sheet.step(overall_rule(name), rates=groups.values(), **totals))
         lines = [[group, *(rate.groups[group] for rate in rates.values())] for group in counts]
         pooled = [OVERALL, *(rate.overall for rate in rates.values())]
-        sheet.table(["group", *NAMES.values()], [*lines, pooled])
+        sheet.table(["group", *NAMES.values()], [*lines, pooled], decimals=True)
         for name, rate in rates.items():
             if empty := [group for group, step in rate.groups.items() if step.value is UNDEFINED]:
                 sheet.note(f"With no {_LACKS[name]} in {listing(empty)}, the {NAMES[name]} there is 0/0: undefined.")

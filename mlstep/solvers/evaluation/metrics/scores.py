@@ -1,8 +1,9 @@
 """Accuracy, each class's scores, and their averages."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from mlstep.engine import UNDEFINED, ZERO, Rule, Sheet, Slip, Step
+from mlstep.engine import UNDEFINED, ZERO, Rule, Sheet, Slip, Step, compare
 from mlstep.errors import listing
 from mlstep.solvers.evaluation.metrics.keys import Problem
 from mlstep.solvers.evaluation.metrics.tallies import Tallies, read_tallies
@@ -15,7 +16,7 @@ BASELINE = Rule(
     "max(size) / N",
     "Majority baseline",
     idea="Always guessing the largest actual class gets that class right.",
-    where="size is the number of instances in each actual class",
+    where="size is each actual class's number of instances, its TP + FN",
     share=True,
 )
 SIZE = Rule("size[{class_}]", "size({class_})", "TP + FN", "Instances of {class_}", minor=True)
@@ -79,13 +80,14 @@ WEIGHTED = Rule(
     idea="Average the classes' scores, each by its actual size.",
     slips=[Slip("macro-for-weighted", "mean(score)", "That is the macro average. Weight each class by its size.")],
 )
+NOT_POOLED = Slip("macro-for-micro", "mean(score)", "That is the macro average. For micro, add up the counts first.")
 MICRO = Rule(
     "micro[{measure}]",
     "micro({score_})",
     "sum(TP) / (sum(TP) + sum(wrong))",
     "Micro-averaged {score_}",
     idea="Pool the counts of all the classes first, and divide once.",
-    slips=[Slip("macro-for-micro", "mean(score)", "That is the macro average. For micro, add up the counts first.")],
+    slips=[NOT_POOLED],
     share=True,
 )
 F_OF_MEANS = Rule("macro[f_of_means]", "F(macro P, macro R)", None, "F of the macro precision and recall")
@@ -115,17 +117,22 @@ def accuracy(sheet: Sheet, tallies: Tallies, sizes: Sequence[Step]) -> None:
             found = sheet.step(ACCURACY.using(correct="sum(TP)", n="N"), TP=tp, N=tallies.total)
         sheet.step(ERROR, accuracy=found)
         if tallies.total is not None:
-            sheet.step(BASELINE, size=sizes, N=tallies.total)
+            baseline = sheet.step(BASELINE, size=sizes, N=tallies.total)
+            if found.value is not UNDEFINED and compare(found, baseline) <= 0:
+                sheet.note("Always guessing the largest class would be at least as accurate.")
         sheet.answer(found)
 
 
-def f_score(sheet: Sheet, problem: Problem, naming: Rule, precision: Step, recall: Step) -> Step:
+def f_score(sheet: Sheet, problem: Problem, naming: Rule, precision: Step, recall: Step, **more: Any) -> Step:
+    """`more` holds the classes' own `score`s, where their mean could be taken for this one."""
     rule = (F1 if problem.beta == 1 else F_BETA).named_like(naming)
+    if more:
+        rule = rule.but(slips=[*rule.slips, NOT_POOLED], where="P and R are the micro precision and recall")
     scores = (precision.value, recall.value)
     # As 2 TP / (2 TP + FP + FN), F is 0 here, though the harmonic mean comes to 0/0.
     if ZERO in scores and all(score in (ZERO, UNDEFINED) for score in scores):
         return sheet.found(rule.but(formula=None, slips=()), 0, uses=(precision, recall), because="no true positive")
-    return sheet.step(rule, P=precision, R=recall, beta=problem.beta)
+    return sheet.step(rule, P=precision, R=recall, beta=problem.beta, **more)
 
 
 def class_scores(sheet: Sheet, problem: Problem, tallies: Tallies) -> dict[str, dict[str, Step]]:
@@ -154,21 +161,17 @@ def averages(
     sheet: Sheet, problem: Problem, tallies: Tallies, scores: Mapping[str, Mapping[str, Step]], sizes: Sequence[Step]
 ) -> list[Step]:
     minor = any(map(tallies.is_aside, scores))
-    macro: dict[str, Step] = {}
-    micro: dict[str, Step] = {}
-    weighted: dict[str, Step] = {}
+    at = {measure: sheet.at(measure=measure, score_=called) for measure, called in MEASURES.items()}
+    own = {m: [ZERO if found[m].value is UNDEFINED else found[m] for found in scores.values()] for m in MEASURES}
     with sheet.section("Averages", "Macro treats the classes alike, micro pools the counts, weighted goes by size."):
-        for measure, called in MEASURES.items():
-            at = sheet.at(measure=measure, score_=called)
-            score = [ZERO if found[measure].value is UNDEFINED else found[measure] for found in scores.values()]
-            macro[measure] = at.step(MACRO.but(minor=minor), score=score, n_classes=len(score))
-            if measure == "f":
-                micro[measure] = f_score(at, problem, MICRO.but(minor=minor), micro["precision"], micro["recall"])
-            else:
-                wrong = "FP" if measure == "precision" else "FN"
-                counts = {name: [found[name] for found in tallies.by_class.values()] for name in ("TP", wrong)}
-                micro[measure] = at.step(MICRO.using(wrong=wrong).but(minor=minor), score=score, **counts)
-            weighted[measure] = at.step(WEIGHTED.but(minor=minor), score=score, size=sizes)
+        macro = {m: at[m].step(MACRO.but(minor=minor), score=own[m], n_classes=len(scores)) for m in MEASURES}
+        pooled = {m: MICRO.but(minor=minor, symbol=f"micro({called})") for m, called in MEASURES.items()}
+        micro = {}
+        for m, wrong in (("precision", "FP"), ("recall", "FN")):
+            counts = {name: [found[name] for found in tallies.by_class.values()] for name in ("TP", wrong)}
+            micro[m] = at[m].step(pooled[m].using(wrong=wrong), score=own[m], **counts)
+        micro["f"] = f_score(at["f"], problem, pooled["f"], micro["precision"], micro["recall"], score=own["f"])
+        weighted = {m: at[m].step(WEIGHTED.but(minor=minor), score=own[m], size=sizes) for m in MEASURES}
         rows = [[name, *found.values()] for name, found in (("macro", macro), ("micro", micro), ("weighted", weighted))]
         sheet.table(["average", *MEASURES.values()], rows, decimals=True)
         if not minor:

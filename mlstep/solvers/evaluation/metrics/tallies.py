@@ -10,6 +10,7 @@ from mlstep.errors import KeyPath, listing
 from mlstep.problem import ProblemError, one_of, positive_label, spelt_as
 from mlstep.problem.types import same_length
 from mlstep.solvers.evaluation.metrics.keys import Counts, Problem
+from mlstep.solvers.evaluation.outcomes import refuse_shares
 from mlstep.solvers.shared.activations import shaped
 
 MOST_CLASSES = 50
@@ -45,11 +46,7 @@ FN = Rule(
     idea="Add the instances of this class that were predicted as another.",
     where="a miss is this class predicted as another",
     slips=[
-        Slip(
-            "matrix-turned",
-            "sum(false_alarms)",
-            "Those are the false positives. Check which way the matrix runs.",
-        )
+        Slip("matrix-turned", "sum(false_alarms)", "Those are the false positives. Check which way the matrix runs.")
     ],
 )
 TN = Rule(
@@ -97,7 +94,9 @@ def from_lists(sheet: Sheet, problem: Problem, actual: Sequence[str], predicted:
     same_length("predicted", predicted, "entries in 'actual'", len(actual))
     classes = problem.classes or tuple(dict.fromkeys(actual))
     if not problem.classes and len(classes) <= MOST_CLASSES:
+        refuse_shares(predicted, classes)
         classes += tuple(c for c in dict.fromkeys(predicted) if not spelt_as(c, classes))
+        sheet.convention("classes", ", ".join(classes))
     positive = _positive(problem, classes)
     if len({c.casefold() for c in classes}) < len(classes):
         sheet.warn(f"The classes {listing(classes)} include some that differ only by case, and count as different.")
@@ -118,11 +117,8 @@ def _tallied(sheet: Sheet, classes: Sequence[str], matrix: Any, positive: str | 
     tallies = Tallies({name: {} for name in classes}, sheet.step(TOTAL, counts=matrix), positive)
     with sheet.section("Counts", "Each class in turn is taken as positive, and all the others as negative."):
         for i, (name, found) in enumerate(tallies.by_class.items()):
-            at, minor, others = (
-                sheet.at(class_=name),
-                tallies.is_aside(name),
-                [j for j in range(len(classes)) if j != i],
-            )
+            at, minor = sheet.at(class_=name), tallies.is_aside(name)
+            others = [j for j in range(len(classes)) if j != i]
             wrong = {"misses": [matrix[i][j] for j in others], "false_alarms": [matrix[j][i] for j in others]}
             found["TP"] = at.found(TP.but(minor=minor), matrix[i][i], because="on the diagonal")
             found["FP"], found["FN"] = at.step(FP.but(minor=minor), **wrong), at.step(FN.but(minor=minor), **wrong)
@@ -147,7 +143,8 @@ def from_counts(sheet: Sheet, problem: Problem, by_class: dict[str, dict[str, in
     tallies = list(by_class.values())
     n = sum(found["TP"] + found["FN"] for found in tallies)
     # With one label an instance, every miss of one class is a false alarm of another.
-    balanced = sum(found["FP"] - found["FN"] for found in tallies) == 0
+    misses, alarms = (sum(found[cell] for found in tallies) for cell in ("FN", "FP"))
+    balanced = misses == alarms and all(found["FN"] <= alarms - found["FP"] for found in tallies)
     if len(tallies) > 1 and balanced and all(sum(found.values()) == n for found in tallies if "TN" in found):
         return Tallies(by_class, sheet.step(TOTAL, counts=[(found["TP"], found["FN"]) for found in tallies]), positive)
     return Tallies(by_class, None, positive)
