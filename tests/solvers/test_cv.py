@@ -87,3 +87,12 @@ def test_bad_input(keys, key, words):
     error = refusal(changed(BASE, **keys))
     assert words in error.cause
     assert error.at[:1] == ((key,) if key else ())
+
+
+def test_a_tuned_value_that_cannot_work_is_refused_at_tune():
+    assert refusal(changed(BASE, tune={"k": [1, 9]})).at == ("tune", "k")
+
+
+def test_a_query_that_gives_its_target_is_scored():
+    # The nearest rows, at 2 and 26, are of a and b.
+    assert results(changed(BASE, query=[{"x": 2.5, "y": "a"}, {"x": 30, "y": "a"}]))["queries/accuracy"] == "1/2"

@@ -38,3 +38,9 @@ def test_equal_scores_are_the_diagonal():
 def test_one_class_has_no_area(label, rate):
     steps = worked(SCORED | {"actual": [label] * 3}).steps
     assert steps["auc"].value is steps[f"{rate}[0.5]"].value is UNDEFINED
+
+
+def test_the_check_counts_the_pairs_themselves():
+    # Positives 9, 7 and 4 against negatives 7, 5, 3 and 1.
+    steps = worked("roc/ties").steps
+    assert (steps["pairs_won"].value, steps["pairs_tied"].value) == (4 + 3 + 2, 1)

@@ -86,3 +86,8 @@ def test_real_learners_find_the_signal(keys):
 )
 def test_bad_input(keys, said):
     assert said in refusal({"solver": "select", **keys}).cause
+
+
+def test_one_letter_features_may_be_run_together():
+    assert steps_of(scores={"A": 0.7, "B": 0.6, "AB": 0.8})["selected"].value == ("A", "B")
+    assert steps_of(scores={"A": 0.7, "AB": 0.8, "A, AB": 0.9})["selected"].value == ("AB", "A")

@@ -14,6 +14,8 @@ from mlstep.solvers.evaluation.outcomes import positives
 from mlstep.solvers.shared.plots import in_plane
 from mlstep.solvers.shared.stories import Level, by_level
 
+Sides = Sequence[Sequence[Num]]  # the scores of the positives, and of the negatives
+
 
 class Problem(BaseProblem):
     actual: Labels | None = key(None, "Each instance's true class.")
@@ -72,7 +74,8 @@ AUC = Rule(
     slips=[Slip("area-above", "1 - sum(area)", "That is the area above the curve. Check which class is positive.")],
 )
 PAIRS = Rule("pairs", "pairs", "P * N", "Pairs of a positive and a negative", minor=True)
-WON = Rule("pairs_won", "won", "AUC * pairs", "Pairs in which the positive scores higher", minor=True)
+WON = Rule("pairs_won", "won", None, "Pairs in which the positive scores higher", minor=True)
+TIED = Rule("pairs_tied", "tied", None, "Pairs with equal scores", minor=True)
 FN = Rule("fn[{threshold}]", "FN", "P - TP", "False negatives at threshold {threshold}", minor=True)
 TN = Rule("tn[{threshold}]", "TN", "N - FP", "True negatives at threshold {threshold}", minor=True)
 PRECISION = Rule(
@@ -102,10 +105,7 @@ class Point:
     fpr: Step
 
 
-def curve(
-    sheet: Sheet, thresholds: Mapping[str, Num], sides: Sequence[Sequence[Num]], totals: Mapping[str, Any]
-) -> dict[str, Point]:
-    """`sides` holds the scores of the positives and of the negatives."""
+def curve(sheet: Sheet, thresholds: Mapping[str, Num], sides: Sides, totals: Mapping[str, Any]) -> dict[str, Point]:
     ranked, points = [sorted(map(by_value, side)) for side in sides], {}
     first_kept = bisect_right if sheet.slipped(STRICT) else bisect_left
     for name, threshold in thresholds.items():
@@ -118,7 +118,7 @@ def curve(
     return points
 
 
-def area_under(sheet: Sheet, points: Mapping[str, Point], totals: Mapping[str, Any]) -> Step:
+def area_under(sheet: Sheet, points: Mapping[str, Point], sides: Sides, totals: Mapping[str, Any]) -> Step:
     with sheet.section("Area under the curve", "Each move to the right adds a strip; a move straight up adds none."):
         if empty := [side for side, n in zip(("positives", "negatives"), totals.values(), strict=True) if not n.value]:
             sheet.note(f"With no {empty[0]}, one of the rates is 0/0, so there is no curve. Both classes are needed.")
@@ -133,14 +133,21 @@ def area_under(sheet: Sheet, points: Mapping[str, Point], totals: Mapping[str, A
             before = {"TPR_before": point.tpr, "FPR_before": point.fpr}
         sheet.table(["threshold", "FPR from", "to", "TPR from", "to", "area"], lines)
         auc = sheet.step(AUC, area=[line[-1] for line in lines])
-        pairs = sheet.step(PAIRS, **totals)
-        sheet.note(
-            "To check: of the {pairs} pairs of a positive and a negative, the positive scores higher in {won}, "
-            "a tie counting half. Guessing gives an AUC of 0.5.",
-            pairs=pairs,
-            won=sheet.step(WON, AUC=auc.worked_value, pairs=pairs, uses=auc),
-        )
+        check_by_pairs(sheet, sides, totals)
     return auc
+
+
+def check_by_pairs(sheet: Sheet, sides: Sides, totals: Mapping[str, Any]) -> None:
+    scores, negatives = (sorted(map(by_value, side)) for side in sides)
+    won, not_lost = (sum(below(negatives, score) for score in scores) for below in (bisect_left, bisect_right))
+    ties = " and ties in {tied}, which count half" * (not_lost > won)
+    sheet.note(
+        f"To check: of the {{pairs}} pairs of a positive and a negative, the positive scores higher in {{won}}{ties}. "
+        "That share of the pairs is the AUC. Guessing gives 0.5.",
+        pairs=sheet.step(PAIRS, **totals),
+        won=sheet.found(WON, won),
+        tied=sheet.found(TIED, not_lost - won),
+    )
 
 
 def look_at(sheet: Sheet, name: str, point: Point, totals: Mapping[str, Any]) -> None:
@@ -183,7 +190,10 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     thresholds = {spelling[score]: score for score in sorted(spelling, key=by_value, reverse=True)}
     sides = [[score for score, y in zip(scores, is_positive, strict=True) if y is side] for side in (True, False)]
     with sheet.section("The curve", "Lower the threshold a score at a time; at or above it counts as positive."):
-        totals = {"P": sheet.found(POSITIVES, len(sides[0])), "N": sheet.found(NEGATIVES, len(sides[1]))}
+        totals = {
+            "P": sheet.found(POSITIVES, len(sides[0]), because="real positives"),
+            "N": sheet.found(NEGATIVES, len(sides[1]), because="real negatives"),
+        }
         points = curve(sheet, thresholds, sides, totals)
         lines = [[mark(name, name == chosen), p.tp, p.fp, p.tpr, p.fpr] for name, p in points.items()]
         header = ["threshold", "TP", "FP", "TPR", "FPR"]
@@ -192,7 +202,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
             sheet.note("Where a positive and a negative share a score, both rates rise: the curve goes diagonally.")
     if chosen:
         look_at(sheet, chosen, points[chosen], totals)
-    sheet.answer(area_under(sheet, points, totals))
+    sheet.answer(area_under(sheet, points, sides, totals))
     if all(sides):
         sheet.plot(lambda: draw(points, chosen))
 

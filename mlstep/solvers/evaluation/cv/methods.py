@@ -11,7 +11,7 @@ from mlstep.solvers.evaluation.cv.keys import Problem
 from mlstep.solvers.evaluation.cv.trials import Trial, spread
 from mlstep.solvers.evaluation.cv.tuning import tuned
 from mlstep.solvers.shared.folds import cut_folds, shuffled
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, blaming
+from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, blaming, score
 
 PARTS = ("training", "validation", "test")
 
@@ -129,6 +129,16 @@ def by_holdout(sheet: Sheet, problem: Problem, trial: Trial) -> LearnerProblem:
     return learner
 
 
+def predict(sheet: Sheet, trial: Trial, learner: LearnerProblem) -> None:
+    data, rule = trial.data, PREDICTION.but(idea="Train the learner on all the rows, and predict.")
+    with sheet.section("Prediction", "The final model is trained on all the rows."):
+        nested = trial.predictions(sheet, "final", learner, data, data.queries)
+        found = {query: sheet.found(rule, p, query=query.name) for query, p in zip(data.queries, nested, strict=True)}
+        sheet.answer(*found.values())
+        if scored := [query for query in found if query.has(data.target)]:
+            sheet.answer(score(sheet.within("queries"), data, scored, [found[q] for q in scored], trial.regress))
+
+
 def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_data(sheet, problem)
     if len(data.rows) < 2:
@@ -140,7 +150,4 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     sheet.question(f"{goal} {problem.learner.solver} by {method}.")
     learner = (by_holdout if problem.method == "holdout" else by_folds)(sheet, problem, trial)
     if data.queries:
-        with sheet.section("Prediction", "The final model is trained on all the rows."):
-            rule = PREDICTION.but(idea="Train the learner on all the rows, and predict.")
-            found = trial.predictions(sheet, "final", learner, data, data.queries)
-            sheet.answer(*(sheet.found(rule, p, query=q.name) for q, p in zip(data.queries, found, strict=True)))
+        predict(sheet, trial, learner)

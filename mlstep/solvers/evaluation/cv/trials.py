@@ -73,8 +73,9 @@ class Trial:
     ) -> Step:
         """`fold` is a fold's number, or the name of a part of a holdout split."""
         found = self.predictions(sheet, prefix, learner, train, rows)
-        called, of = "MSE" if self.regress else "Accuracy", "fold {fold}" if fold.isdigit() else "the {fold} rows"
-        naming = Rule("score", self.measure + "({fold})", None, f"{called} on {of}")
+        called = "MSE" if self.regress else "Accuracy"
+        symbol, title = ("{fold}", "fold {fold}") if fold.isdigit() else (fold, f"the {fold} rows")
+        naming = Rule("score", f"{self.measure}({symbol})", None, f"{called} on {title}")
         return learners.score(sheet.within(prefix), self.data, rows, found, self.regress, naming, fold=fold)
 
     def fold_scores(self, sheet: Sheet, learner: LearnerProblem, folds: Sequence[Sequence[Row]]) -> list[Step]:

@@ -1,10 +1,11 @@
 """Trying every setting of a learner's keys, and keeping the best."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import product
 from math import prod
 
-from mlstep.engine import Rule, Sheet, Slip, Step, mark
+from mlstep.engine import Given, Rule, Sheet, Slip, Step, mark
 from mlstep.engine.sheet import Best
 from mlstep.problem import BaseProblem, ProblemError, TableProblem, checked
 from mlstep.problem.keys import canonical_key
@@ -50,7 +51,19 @@ def settings(sheet: Sheet, problem: Problem) -> dict[str, tuple[dict[str, str], 
         found[",".join(f"{name}={value}" for name, value in typed.items())] = (typed, learner)
     for name in tune:
         sheet.convention(f"learner.{name}", "tuned")
+    sheet.given("tune", *(Given(f"{name} to try", ", ".join(values)) for name, values in tune.items()))
     return found
+
+
+@contextmanager
+def blaming_values(keys: Container[str]) -> Iterator[None]:
+    """An error about a tuned key points at 'tune', and not at the learner's own value for it."""
+    try:
+        yield
+    except ProblemError as error:
+        if error.at[:1] == ("learner",) and error.at[1:2] and error.at[1] in keys:
+            error.at = ("tune", error.at[1])
+        raise
 
 
 def tuned(sheet: Sheet, problem: Problem, trial: Trial, score: Scores) -> LearnerProblem:
@@ -60,8 +73,9 @@ def tuned(sheet: Sheet, problem: Problem, trial: Trial, score: Scores) -> Learne
         raise ProblemError(cause, "Try only one kind, and set 'task' in the learner.", "tune")
     with sheet.section("Tuning", "Every setting is scored on the same held-out rows, and the best is kept."):
         found = {}
-        for name, (_, learner) in tried.items():
-            found[name] = score(sheet, name, learner)
+        for name, (typed, learner) in tried.items():
+            with blaming_values(typed):
+                found[name] = score(sheet, name, learner)
             foresee_rest(sheet, start, len(found), len(tried), "tune")
         # With one key, choosing a setting is choosing its value, and need not be asked twice.
         key, *others = next(iter(tried.values()))[0]

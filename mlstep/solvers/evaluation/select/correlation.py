@@ -22,6 +22,7 @@ PRODUCTS = Rule(
     "sum((x - mu_x) * (y - mu_y))",
     "Sum of products of deviations of {feature} and the target",
     idea="Multiply each row's two distances from the means, keeping their signs, and add.",
+    where="x is the feature and y the target",
     slips=[Slip("means-not-subtracted", "sum(x * y)", "You multiplied the raw values. Take the means off first.")],
 )
 CORRELATION = Rule(

@@ -73,6 +73,7 @@ EXPECTED = Rule(
     "n_v * n_c / N",
     "Expected count of {feature} = {value} in class {class_}",
     idea="Under independence, a cell holds its row total times its column total, over the grand total.",
+    where="n_v is the value's total, n_c the class's, and N the grand total",
     slips=[Slip("share-for-count", "n_v * n_c / N^2", "That is a probability. Multiply it by the {N} rows.")],
 )
 CHI_TERM = TERM.but(

@@ -28,7 +28,7 @@ IMPORTANCE = Rule(
 )
 DROPPED = Rule(
     "dropped[{round}]",
-    "dropped",
+    "dropped({round})",
     None,
     "Feature dropped in round {round}",
     idea="Fit the learner on the features left, and drop the one that it leans on least.",

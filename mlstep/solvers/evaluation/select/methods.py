@@ -19,7 +19,7 @@ NAMES = {
     "forward": "forward selection",
     "backward": "backward elimination",
     "rfe": "recursive feature elimination",
-    "importance": "their importance in a fitted model",
+    "importance": "importance in a fitted model",
     "lasso": "the lasso",
 }
 

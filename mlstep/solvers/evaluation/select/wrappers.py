@@ -1,11 +1,12 @@
 """Greedy search over subsets, each scored by cross-validating a learner or looked up in the problem."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mlstep.engine import UNDEFINED, Num, Rule, Sheet, Slip, Step, compare, make_table, mark
 from mlstep.problem import Dataset, ProblemError, Row, one_of
+from mlstep.solvers.evaluation.cv.methods import HELD_OUT, show_rows
 from mlstep.solvers.evaluation.cv.trials import Trial
 from mlstep.solvers.evaluation.select.keys import Problem
 from mlstep.solvers.evaluation.select.ranking import SELECTED, check_keep
@@ -19,28 +20,24 @@ SCORE = Rule(
     "Score with {subset}",
     idea="Cross-validate the learner on these features alone, and average the folds' scores.",
 )
-BEST = {
-    "forward": Rule(
-        "best[{round}]",
-        "best",
-        None,
-        "Best feature to add in round {round}",
-        idea="Join each feature left to those already kept, and compare the scores.",
-    ),
-    "backward": Rule(
-        "best[{round}]",
-        "best",
-        None,
-        "Best feature to drop in round {round}",
-        idea="Leave out each feature in turn; the one least missed leaves the best score.",
-    ),
-}
+ADD = Rule(
+    "best[{round}]",
+    "best({round})",
+    None,
+    "Best feature to add in round {round}",
+    idea="Join each feature left to those already kept, and compare the scores.",
+)
+DROP = ADD.but(
+    title="Best feature to drop in round {round}",
+    idea="Leave out each feature in turn; the one least missed leaves the best score.",
+)
 SUBSETS = Rule(
     "subsets",
     "subsets",
     "sum(tried)",
     "Subsets tried in the rounds",
     idea="Add up the subsets scored in every round, even one that changed nothing.",
+    where="tried is the number of subsets scored in each round",
     slips=[Slip("last-round-forgotten", "sum(useful)", "You left out the last round. It took models to find no gain.")],
 )
 MODELS = Rule("models", "models", None, "Models trained")
@@ -97,10 +94,20 @@ class Validated:
         return sheet.step(rule, subset=name, fold=scores, k=len(scores))
 
 
+def named_features(subsets: Iterable[str]) -> dict[str, list[str]]:
+    """The features in each subset as typed: `A, B`, `A+B`, `{A, B}` or `none`, and `AB` beside `A` and `B`."""
+    parts = {key: [name.strip() for name in re.split(r"[,+]", key.strip("{}[]")) if name.strip()] for key in subsets}
+    parts = {key: [] if key.casefold() == "none" else names for key, names in parts.items()}
+    letters = {key: list(key.replace(" ", "")) if names else [] for key, names in parts.items()}
+    run_together = all(len(names) <= 1 for names in parts.values()) and all(
+        len(set(own)) == len(own) and parts.keys() >= set(own) for own in letters.values()
+    )
+    return letters if run_together else parts
+
+
 def listed(sheet: Sheet, problem: Problem) -> Listed:
     typed = problem.scores or {}
-    parts = {key: [name.strip() for name in re.split(r"[,+]", key.strip("{}[]")) if name.strip()] for key in typed}
-    parts = {key: [] if key.casefold() == "none" else names for key, names in parts.items()}
+    parts = named_features(typed)
     features = problem.features or tuple(dict.fromkeys(name for names in parts.values() for name in names))
     if not features:
         raise ProblemError("'scores' names no feature.", 'Write, say, {"A": 0.7, "A, B": 0.8}.', "scores")
@@ -127,6 +134,8 @@ def validated(sheet: Sheet, problem: Problem, data: Dataset, learner: LearnerPro
     rounds = p if not keep else keep if problem.chosen_method() == "forward" else p - keep
     least = sum(range(p - rounds + 1, p + 1)) * (len(data.rows) + 4 * len(folds))
     sheet.foresee(least, "data", "Use fewer features, rows or folds.")
+    with sheet.section("The folds", "Every subset is scored on the same held-out rows."):
+        show_rows(sheet, HELD_OUT.but(minor=True), "fold", {str(i): rows for i, rows in enumerate(folds, 1)})
     return Validated(data, learner, folds, not regress)
 
 
@@ -161,7 +170,7 @@ class Search:
         scores = {move: self.judge.score(sheet, subset) for move, subset in subsets.items()}
         alone |= {} if alone else scores
         compared = {move: alone[move] for move in scores} if self.forward and sheet.slipped(ONE_AT_A_TIME) else scores
-        rule = BEST["forward" if self.forward else "backward"].but(minor=len(scores) == 1)
+        rule = (ADD if self.forward else DROP).but(minor=len(scores) == 1)
         best = sheet.choose(rule, "max" if self.judge.higher_is_better else "min", compared)
         lines = [[f, subsets[f], mark(score, f == best.value)] for f, score in scores.items()]
         header = ["add" if self.forward else "drop", "features", self.judge.heading]
@@ -208,10 +217,8 @@ def by_search(sheet: Sheet, judge: Listed | Validated, forward: bool, keep: int 
             sheet.note(
                 "With {which} feature the score is {score}.", which="no" if forward else "every", score=search.score
             )
-    started, because = (
-        search.score is not None and not forward,
-        "as many as 'keep' asks for" if keep else "none is left to try",
-    )
+    started = search.score is not None and not forward
+    because = "as many as 'keep' asks for" if keep else "none is left to try"
     why = "Each feature left is tried together with those kept." if forward else "Each feature is left out in turn."
     choices, tried, useful, alone = list[Step](), list[int](), list[int](), dict[str, Step]()
     while not search.is_done:
