@@ -36,7 +36,9 @@ def test_bad_input_is_refused(keys, words):
     "keys", [{}, {"covariance": "per-class"}, {"l1": 0.1, "data": {"u": [1, 2], "v": [1, 3], "y": ["a", "b"]}}]
 )
 def test_a_covariance_without_an_inverse_gives_no_prediction(keys):
-    assert worked(COLLINEAR | keys).steps["prediction[query]"].value is UNDEFINED
+    solution = worked(COLLINEAR | keys)
+    assert solution.steps["prediction[query]"].value is UNDEFINED
+    assert "undefined·" not in Solution(solution).text()
 
 
 @pytest.mark.parametrize("keys", [{"shrinkage": 0.1}, {"covariance": "diagonal"}, {"l1": 1}])

@@ -11,6 +11,7 @@ from mlstep.solvers.shared.learner import PREDICTION
 
 # Past this size, a score's exponential is too large or too small to hold.
 _LARGEST_SCORE = 1000
+_SINGULAR = "a covariance has no inverse"
 
 LOG_ODDS = Rule(
     "log_odds[{query}]",
@@ -75,7 +76,7 @@ Line = tuple[Step, Step]  # weights and intercept
 
 @dataclass(frozen=True)
 class Discriminant:
-    """It has one of: a `boundary`, a line for each class, or a covariance for each class."""
+    """It has one of: a `boundary`, a line for each class, or a covariance for each class; or none, and no answer."""
 
     data: Dataset
     found: Estimates
@@ -91,8 +92,10 @@ class Discriminant:
             return _decide(sheet, self._of_two(sheet, z))
         if self.lines:
             scores = {c: sheet.step(LINEAR_SCORE, class_=c, a=a, a_0=a_0, x=x) for c, (a, a_0) in self.lines.items()}
-        else:
+        elif self.covariances:
             scores = self._quadratic_scores(sheet, query)
+        else:
+            return sheet.found(PREDICTION, UNDEFINED, uses=self.results, because=_SINGULAR)
         (one, two), several = self.found.pair, len(scores) > 2
         z = sheet.step(SCORE_GAP.but(minor=several), delta_1=scores[one], delta_2=scores[two])
         if not several:
@@ -137,5 +140,5 @@ class Discriminant:
 
 def _decide(sheet: Sheet, posteriors: Mapping[str, Step]) -> Step:
     if any(p.value is UNDEFINED for p in posteriors.values()):
-        return sheet.found(PREDICTION, UNDEFINED, uses=posteriors.values(), because="a covariance has no inverse")
+        return sheet.found(PREDICTION, UNDEFINED, uses=posteriors.values(), because=_SINGULAR)
     return sheet.choose(PREDICTION, "max", posteriors)

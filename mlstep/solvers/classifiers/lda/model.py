@@ -78,6 +78,8 @@ def class_lines(sheet: Sheet, found: Estimates, covariance: Covariance, minor: b
 
 def fit_several(sheet: Sheet, problem: Problem, data: Dataset, found: Estimates) -> Discriminant:
     covariance = estimates.shared_covariance(sheet, problem, found)
+    if is_undefined(covariance.inverse):
+        return Discriminant(data, found, [covariance.inverse])
     with sheet.section("Discriminant functions", "Each class scores a·x + a_0; the boundaries are where scores tie."):
         lines = class_lines(sheet, found, covariance)
         sheet.table(["class", *found.features, "a_0"], [[c, *a, a_0] for c, (a, a_0) in lines.items()])
@@ -86,6 +88,8 @@ def fit_several(sheet: Sheet, problem: Problem, data: Dataset, found: Estimates)
 
 def fit_quadratic(sheet: Sheet, problem: Problem, data: Dataset, found: Estimates) -> Discriminant:
     covariances = estimates.own_covariances(sheet, problem, found)
+    if not problem.direction and (singular := [c.inverse for c in covariances.values() if is_undefined(c.inverse)]):
+        return Discriminant(data, found, singular)
     model = Discriminant(data, found, [own.matrix for own in covariances.values()], covariances=covariances)
     if len(covariances) == 2:
         one, two = map(covariances.__getitem__, found.pair)
@@ -125,6 +129,8 @@ def compare_directions(sheet: Sheet, problem: Problem, found: Estimates, plain: 
 
 def fit_two(sheet: Sheet, problem: Problem, data: Dataset, found: Estimates) -> Discriminant:
     covariance = estimates.shared_covariance(sheet, problem, found)
+    if is_undefined(covariance.inverse) and problem.l1 is None and not problem.direction:
+        return Discriminant(data, found, [covariance.inverse])
     plain = problem.covariance == "pooled" and not problem.shrinkage and problem.l1 is None
     if plain or problem.direction:
         difference, results = compare_directions(sheet, problem, found, plain)
@@ -132,6 +138,8 @@ def fit_two(sheet: Sheet, problem: Problem, data: Dataset, found: Estimates) -> 
         with sheet.section("Difference of the means", "The weights start from the line that joins the two means."):
             difference, results = compare_directions(sheet, problem, found, plain)
     a = None if problem.l1 is None else directions.sparse_weights(sheet, problem, found, covariance.matrix, difference)
+    if a is not None and is_undefined(a):
+        return Discriminant(data, found, [a])
     one, two = found.pair
     with sheet.section("Boundary", f"The log-odds of {one} over {two} are a·x + a_0, and 0 on the boundary."):
         if a is None:
