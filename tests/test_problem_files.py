@@ -237,3 +237,18 @@ def test_decimals_are_shown_alike_wherever_the_table_is(tmp_path):
     from_file = mlstep.solve(tmp_path / "t.csv", solver="nb").text()
     assert "(1.5 + 4 + 3)" in from_file
     assert from_file == mlstep.solve(pasted(table(","), "")).text()
+
+
+def test_an_accent_is_one_letter_however_it_is_encoded():
+    rows = table(",").replace("A,big", "A,e\u0301").replace("big", "\u00e9")
+    assert worked(pasted(rows, "")).steps["likelihood[Size=\u00e9,x]"].value == Rational(2, 3)
+
+
+def test_an_empty_column_is_pointed_out():
+    solution = worked(pasted(table(",").replace("big", "").replace("small", ""), ""))
+    assert "line 3: column 'Size' has no values" in solution.warnings[0]
+
+
+def test_numbers_between_bare_commas_are_a_list_unless_they_could_be_one_number():
+    assert mlstep.solve(solver="entropy", counts="2,1,1")["entropy"] == Rational(3, 2)
+    assert "'9,5' could be one number or several" in refusal({"solver": "entropy", "counts": "9,5"}).cause

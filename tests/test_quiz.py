@@ -1,4 +1,3 @@
-import os
 import sys
 
 import pytest
@@ -7,6 +6,7 @@ from mlstep import catalogue
 from mlstep.tutor.questions import questions
 from tests.checks import typed
 from tests.helpers import worked
+from tests.terminal import Screen
 
 
 @pytest.mark.parametrize("solver", catalogue.TOPIC_OF)
@@ -67,32 +67,6 @@ def test_a_fresh_problem_resumes_on_the_same_numbers(cli):
     table = first[first.index("  id") : first.index("Conventions")]
     assert "Resuming after 1 answer" in second
     assert table in second
-
-
-class Screen:
-    """mlstep in a real pseudo-terminal, 80 by 50."""
-
-    def __init__(self, *words):
-        pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
-        environment = os.environ | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"}
-        self.child = pexpect.spawn(
-            sys.executable, ["-m", "mlstep", *words], dimensions=(50, 80), env=environment, encoding="utf-8"
-        )
-        self.screen = pyte.Screen(80, 50)
-        self.screen.write_process_input = self.child.send  # answers the query for the cursor's position
-        self.stream = pyte.Stream(self.screen)
-
-    def wait_for(self, text, prompt=True):
-        """Until the text is on the screen, and the program is waiting at an empty prompt."""
-        while True:
-            lines = [line.rstrip() for line in self.screen.display]
-            if text in "\n".join(lines) and (not prompt or lines[self.screen.cursor.y] == ">"):
-                return
-            self.stream.feed(self.child.read_nonblocking(4096, timeout=60))
-
-    def reply(self, keys, text):
-        self.child.send(keys + "\r")
-        self.wait_for(text)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

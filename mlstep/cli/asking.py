@@ -106,14 +106,14 @@ class Asker:
                 say(f"filled in: {working.result_line(step, self.marker.style)}", "dim", "  ", "    ")
                 self.lines_since_data += 1
 
-    def show_data(self) -> None:
+    def show_data(self, left_out: Sequence[str] = ("question",)) -> None:
         blocks = [
             block
             for statement in self.statements
             for block in statement_blocks(statement, self.marker.style, whole=True)
         ]
         say()
-        show_blocks(block for block in blocks if not (isinstance(block, Paragraph) and block.role == "question"))
+        show_blocks(block for block in blocks if not (isinstance(block, Paragraph) and block.role in left_out))
         self.lines_since_data = 0
 
     def pose(self, row: Sequence[Step]) -> None:
@@ -122,7 +122,7 @@ class Asker:
             not step.formula or any(not s.uses for s in step.uses if s.rule.minor) or not step.uses for step in row
         )
         if on_terminal() and reads_data and self.lines_since_data > console().height - 8:
-            self.show_data()
+            self.show_data(left_out=("question", "conventions"))
         say()
         number = (
             f"[{self.quiz.steps.index(row[0]) + 1}/{len(self.quiz.steps)}] " if row[0] in self.quiz.steps else "[back] "
@@ -136,8 +136,10 @@ class Asker:
             digits = f"; exact or to {places} places" if places else ""
             wanted = f"{', '.join(step.symbol for step in row)} = ? (between commas{digits})"
         if 0 < len(at_hand) <= _MOST_AT_HAND:
+            distinct = len({step.symbol for step in at_hand}) == len(at_hand)
             known = "; ".join(
-                f"{step.symbol} = {plain(self.marker.style.brief(step, decimal=True)[0])}" for step in at_hand
+                f"{step.symbol if distinct else step.title} = {plain(self.marker.style.brief(step, decimal=True)[0])}"
+                for step in at_hand
             )
             say(f"So far: {known}", "dim", "  ", "    ")
         say(wanted, first="  ", rest="    ")

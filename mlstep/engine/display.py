@@ -73,6 +73,8 @@ class Style:
             exact = own is not None and own <= places
             return number_node(f"{fixed(scaled, own or 0 if exact else places)}e{size}"), exact
         places = max(self.digits, 2 - size) if size < -1 else max(self.digits, -size)
+        if places > self.digits and numbers.magnitude(numbers.round_to(x, places)) > size:
+            places -= 1  # 0.009999 rounds up to 0.0100, which has its three figures
         own = decimal_places(x)
         exact = own is not None and own <= places
         return number_node(fixed(x, own or 0 if exact else places)), exact

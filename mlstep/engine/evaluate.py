@@ -110,8 +110,10 @@ def _value_of(x: Any) -> Value:
     return each(lambda entry: evaluate(entry) if isinstance(entry, Node) else entry, x)
 
 
-def _median(apply: Apply, xs: Any) -> Any:
+def _median(apply: Apply, *xs: Any) -> Any:
     ranked = sorted(flatten(xs), key=lambda x: nums.order(_value_of(x)))
+    if apply is write_out:
+        return apply("median", *ranked)
     half = len(ranked) // 2
     return ranked[half] if len(ranked) % 2 else _mean(apply, tuple(ranked[half - 1 : half + 1]))
 

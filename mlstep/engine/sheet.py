@@ -114,6 +114,14 @@ class Sheet:
             because += f"; {listing(tied)} tie for the last place, and the {self._tie_rule()} is taken"
         return self._record(rule, at, tuple(kept), {}, candidates=options, because=because, tied=tuple(tied))
 
+    def restate(self, step: Step, naming: Rule) -> Step:
+        """A nested solver's last line as this one's own. It replaces the other, to be shown and asked once."""
+        rule = step.rule.named_like(naming)
+        step.rule = step.rule.but(minor=True)
+        if step.formula is None:
+            return self.found(rule.but(idea=naming.idea), step, because=step.because)
+        return self.step(rule, **step.inputs)
+
     def slipped(self, slip: Slip) -> bool:
         """Whether to make this slip, for one that no single formula can hold."""
         self.record.solution.slips.setdefault(slip.name, slip)
@@ -135,6 +143,10 @@ class Sheet:
         self.record.foreseen = max(total, self.record.foreseen or 0)
 
     # Where steps go.
+
+    @property
+    def outermost(self) -> "Sheet":
+        return self.outer.outermost if self.outer else self
 
     def at(self, **subscripts: Any) -> "Sheet":
         """A sheet that fills in these subscripts on every step."""

@@ -15,6 +15,7 @@ from mlstep.engine.values import equal, flatten, is_number, shape
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _MOST_TERMS = 16
 _MOST_CANDIDATES = 6
+_MOST_EXAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def symbol_of(step: Step) -> Node:
 
 def formula_line(step: Step) -> Line | None:
     """The rule in letters."""
-    if step.formula is None or step.formula.op == "name":
+    if step.formula is None or (step.formula.op == "name" and not step.rule.where):
         return None
     letters = {name: name.replace("_", " ").strip() for name in step.rule.subscripts}
     return Line(symbol_node(step.rule.symbol, letters), (("=", step.formula),))
@@ -77,12 +78,13 @@ def written(node: Node, style: Style, shorten: bool = True) -> tuple[Node, bool]
         shown, exact = style.brief(node.args[0].value) if node.args else style.calculated(node.value)
         return (replace(shown, text="value") if shown.op == "minus" else shown), exact
     args = node.args
-    if node.op == "+":
-        args = tuple(term for arg in args for term in (arg.args if arg.op == "+" else (arg,)))
+    if node.op in ("+", "*"):
+        args = tuple(term for arg in args for term in (arg.args if arg.op == node.op else (arg,)))
     if shorten and len(args) > _MOST_TERMS:
         args = (*args[:3], Node("mark", text="…"), args[-1])
     parts = [written(arg, style, shorten) for arg in args]
-    return replace(node, args=tuple(part for part, _ in parts)), all(exact for _, exact in parts)
+    times_zero = node.op == "*" and any(arg.op == "value" and arg.value is numbers.ZERO for arg in args)
+    return replace(node, args=tuple(part for part, _ in parts)), times_zero or all(exact for _, exact in parts)
 
 
 def _halfway(tree: Node) -> Node | None:
@@ -147,9 +149,15 @@ def reason(step: Step, style: Style, terse: bool = False) -> str:
     """Why a value that has no formula is what it is. If `terse`, a table lists the candidates."""
     if terse or not step.candidates or len(step.candidates) > _MOST_CANDIDATES:
         return step.because
-    values = ", ".join(f"{name}: {plain(comparable(given, style))}" for name, given in step.candidates.items())
+    values = ", ".join(_candidate(name, given, style) for name, given in step.candidates.items())
     best, semicolon, tie = step.because.partition(";")
     return f"{best}{':' if isinstance(step.value, tuple) else ' of'} {values}{semicolon}{tie}" if best else values
+
+
+def _candidate(name: str, given: Any, style: Style) -> str:
+    # "1: 0, 2: 2" would not say which numbers are names.
+    by_symbol = name.lstrip("+-").isdecimal() and isinstance(given, Step) and name in given.symbol
+    return f"{f'{given.symbol} =' if by_symbol else f'{name}:'} {plain(comparable(given, style))}"
 
 
 def comparable(given: Any, style: Style) -> Node:
@@ -174,9 +182,15 @@ def lines(step: Step, style: Style, every_entry: bool = False, terse: bool = Fal
     chosen = [index for index, tree in trees.items() if tree.op not in ("value", "number")]
     if not every_entry and (len(size) > 1 or len(chosen) > 2):
         telling = [i for i in chosen if is_number(values[i]) and numbers.is_finite(values[i]) and values[i] != 0]
-        chosen = ([i for i in telling if not values[i].is_Integer] or telling or chosen)[:1]
+        telling = [i for i in telling if not values[i].is_Integer] or telling or chosen
+        chosen = sorted(telling[:_MOST_EXAMPLES], key=lambda i: _is_dull(trees[i]))[:1]
     entries = [_scalar_line(_entry_symbol(step, i), trees[i], style.forms(values[i]), style) for i in chosen]
     return [*entries, _chain(left, results)]
+
+
+def _is_dull(tree: Node) -> bool:
+    """Working that holds only 0s and 1s does not show which number goes where."""
+    return all(node.value in (0, 1) for node in walk(tree) if node.op == "value")
 
 
 def indexed(value: Any, index: tuple[int, ...] = ()) -> list[tuple[tuple[int, ...], Any]]:

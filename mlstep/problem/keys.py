@@ -85,14 +85,22 @@ class Keys(BaseModel):
         for typed, value in given.items():
             name = canonical_key(typed)
             if name not in cls.model_fields:
-                near = nearest(name, cls.model_fields, cutoff=0)
-                raise ValueError(f"Unknown key '{typed}'.", f"The nearest known key is '{near}'.", typed)
+                raise ValueError(f"Unknown key '{typed}'.", cls._nearest_key(name), typed)
             if name in found:
                 raise ValueError(f"'{name}' is given twice.", "Keep one of them.", typed)
             if value is None:
                 raise ValueError(f"'{typed}' has no value.", "Give it one, or delete the line.", typed)
             found[name] = cls._choice(name, value) if isinstance(value, str) else value
         return found
+
+    @classmethod
+    def _nearest_key(cls, name: str) -> str:
+        shortened = [known for known in cls.model_fields if len(known) > 2 and name.startswith(known)]
+        if near := nearest(name, cls.model_fields, cutoff=0.7) or next(iter(shortened), None):
+            return f"The nearest known key is '{near}'."
+        own = [known for known in cls.model_fields if known not in SupervisedProblem.model_fields]
+        near = nearest(name, own or cls.model_fields, cutoff=0)
+        return f"The nearest known key is '{near}'." + (f" The keys here include {listing(own)}." if own else "")
 
     @classmethod
     def _choice(cls, name: str, typed: str) -> Any:

@@ -40,6 +40,9 @@ def read_data(sheet: Sheet, problem: TableProblem) -> Dataset:
         raise ProblemError("The target is among the features.", "Take it out of 'features'.", "features")
     asked = [] if problem.query is None else read_queries(problem.query, data.features, table.header, targets)
     unlabelled = [row for row in whole if not all(map(row.has, targets))] if problem.supervised else []
+    for column in table.header:
+        if column in data.features and not data.values(column):
+            sheet.warn(f"{column.place}: column '{column}' has no values. Fill it in, or leave it out.")
     for query in asked:
         if any(row.name == query.name for row in unlabelled):
             raise ProblemError(f"Two queries are called '{query.name}'.", "Rename one of them.", "query")
@@ -101,9 +104,11 @@ def _rows(
     for i, typed in enumerate(table.rows):
         cells: dict[str, str | None] = {name: column[i] or None for name, column in columns.items()}
         name, place = names[i] if names else cells[id_column] if id_column else str(i + 1), place_of(typed)
-        if name is None or name in rows:
-            cause = f"Two rows are called '{name}'." if name else f"This row has no '{id_column}'."
-            raise ProblemError(cause, "Give each row a name of its own.", place=place)
+        if name is None:
+            cure = "Name it; or delete it, if it holds units or a second line of the header."
+            raise ProblemError(f"This row has no '{id_column}'.", cure, place=place)
+        if name in rows:
+            raise ProblemError(f"Two rows are called '{name}'.", "Give each row a name of its own.", place=place)
         if typed == table.header:
             raise ProblemError("The header is repeated here.", "Delete this line.", place=place)
         last = i == len(table.rows) - 1 > 1

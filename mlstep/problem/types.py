@@ -19,6 +19,7 @@ from mlstep.problem.yaml_text import Text, place_of
 
 T = TypeVar("T")
 LARGEST_COUNT = 10**12
+_ONE_NUMBER = re.compile(r"-?\d+,\d+|-?\d{1,3}(,\d{3})+")  # with a decimal comma, or grouped thousands
 _TRUE, _FALSE = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
 
 
@@ -38,7 +39,8 @@ def number(given: Any) -> Num:
         value = read_number(text)
     except Unreadable as error:
         cure = "Write a number such as 0.25, 1/3, 5% or sqrt(2)."
-        raise ValueError(f"'{text[:40]}' is not a number: {error}.", cure) from None
+        cause = f"'{text[:40]}' is not a number"
+        raise ValueError(f"{cause}." if str(error) == cause.lower() else f"{cause}: {error}.", cure) from None
     if not numbers.is_finite(value) or numbers.is_symbolic(value):
         raise ValueError(f"'{text}' is not a finite number.", "Write a number such as 0.25 or 1/3.")
     return value
@@ -67,7 +69,16 @@ def as_list(given: Any) -> Any:
     if not isinstance(given, str):
         return given
     place = place_of(given) or Place("")
-    return coordinates(Text(f"({given})", place) if ", " in given and given[0] != "(" else given, place)
+    numbers_run_together = re.fullmatch(r"-?[\d./]+(,-?[\d./]+)+", given) and not _ONE_NUMBER.fullmatch(given)
+    is_bare_list = (", " in given or numbers_run_together) and given[0] != "("
+    return coordinates(Text(f"({given})", place) if is_bare_list else given, place)
+
+
+def _as_clear_list(given: Any) -> Any:
+    if isinstance(given, str) and _ONE_NUMBER.fullmatch(given):
+        cure = f"Write [{given.replace(',', ', ')}], or one number with no comma."
+        raise ValueError(f"'{given}' could be one number or several.", cure)
+    return as_list(given)
 
 
 def _as_rows(given: Any) -> Any:
@@ -141,7 +152,7 @@ Count = Annotated[int, _limited("a whole number of 1 or more", lambda x: x >= 1,
 Whole = Annotated[int, _limited("a whole number of 0 or more", lambda x: x >= 0, whole=True)]
 Places = Annotated[int, _limited("a number of places from 1 to 15", lambda x: 1 <= x <= 15, whole=True)]
 
-Many = Annotated[tuple[T, ...], BeforeValidator(as_list), AfterValidator(not_empty)]
+Many = Annotated[tuple[T, ...], BeforeValidator(_as_clear_list), AfterValidator(not_empty)]
 # A flat list is one entry a row in Rows, and a single row in Matrix.
 Rows = Annotated[
     tuple[Many[T], ...], BeforeValidator(_as_rows), AfterValidator(not_empty), AfterValidator(_rectangular)

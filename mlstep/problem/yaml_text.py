@@ -35,7 +35,7 @@ class Text(str):
 
 
 def plain_spaces(text: str) -> str:
-    return "\n".join(text.translate(_ODD_SPACES).splitlines())
+    return "\n".join(unicodedata.normalize("NFC", text).translate(_ODD_SPACES).splitlines())
 
 
 def is_missing(text: str) -> bool:

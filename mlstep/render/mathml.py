@@ -26,7 +26,8 @@ class MathML(Notation):
         return f"<mi>{escape(letters)}</mi>"
 
     def label(self, text: str) -> str:
-        return f"<mtext>{escape(printable(text)).replace(' ', '&#160;')}</mtext>"
+        # Not mtext, which counts as space, so that a sign beside it loses its own.
+        return f'<mi mathvariant="normal">{escape(printable(text)).replace(" ", "&#160;")}</mi>'
 
     def mark(self, sign: str) -> str:
         if sign == " ":

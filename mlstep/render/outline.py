@@ -100,6 +100,7 @@ class _Outliner:
         # One step is asked for to see how it comes about, so nothing on its way is hidden.
         self.full = view.detail == "full" or (bool(view.only) and not any("*" in typed for typed in view.only))
         tables = [node for node in self.solution.body.walk() if isinstance(node, Table) and self.holds(node)]
+        self.laid_out = {step for table in tables for row in table.steps_by_row() for step in row}
         self.tabled = {step for table in tables if not table.worked for row in table.steps_by_row() for step in row}
 
     def blocks(self) -> Iterator[Block]:
@@ -186,7 +187,8 @@ class _Outliner:
             nodes = list(group)
             if repeated and not self.full and len(nodes) > _MOST_PASSES:
                 hidden = [node.title for node in nodes[2:-1] if isinstance(node, Section)]
-                nodes[2:-1] = [Note(f"Left out: {hidden[0]} to {hidden[-1]}, which go the same way. {SEE_THE_REST}")]
+                span = f"'{hidden[0]}' to '{hidden[-1]}'"
+                nodes[2:-1] = [Note(f"Left out: {span}, which go the same way. {SEE_THE_REST}")]
             for node in nodes:
                 yield from self.element(node, level, written, whole or repeated)
         shown = set(written)
@@ -212,8 +214,9 @@ class _Outliner:
 
     def is_read_off_a_table(self, node: Element) -> bool:
         """A choice that is not in a table itself, among candidates that are."""
-        is_choice = isinstance(node, Step) and bool(node.candidates) and node not in self.tabled
-        return is_choice and isinstance(node, Step) and self.tabled.issuperset(node.uses) and bool(node.uses)
+        if not isinstance(node, Step) or not node.candidates or node in self.tabled:
+            return False
+        return bool(node.uses) and self.laid_out.issuperset(node.uses)
 
     def in_reading_order(self, nodes: Sequence[Element]) -> list[Element]:
         """A choice is recorded before the table that marks its winner, but reads better after it."""

@@ -70,7 +70,7 @@ def _block(block: Block) -> Iterator[str]:
         case Working():
             yield _remark(block.id and f"#{block.id}")
             yield f"#block(sticky: true, text(fill: accent)[{_line(block.formula)}])" if block.formula else ""
-            yield _remark(block.where and f"where {block.where}")
+            yield f"#block(sticky: true)[{_remark(f'where {block.where}')}]" if block.where else ""
             yield from map(_line, block.lines)
         case Grid():
             for piece in fitted(block):

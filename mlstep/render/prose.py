@@ -26,11 +26,15 @@ class Prose:
         """Join pieces with spaces, breaking lines between them; inside one only if it cannot fit a line."""
         lines: list[str] = []
         room = max(self.width - cell_len(rest), 10)
-        for piece in [part for whole in pieces for part in broken(whole, room)]:
-            if lines and cell_len(lines[-1]) + 1 + cell_len(piece) <= self.width:
-                lines[-1] += f" {piece}"
-            else:
-                lines.append((rest if lines else first) + piece)
+        for whole in pieces:
+            if not lines and cell_len(first + whole) <= self.width:
+                lines.append(first + whole)
+                continue
+            for n, piece in enumerate(broken(whole, room)):
+                if lines and not n and cell_len(lines[-1]) + 1 + cell_len(piece) <= self.width:
+                    lines[-1] += f" {piece}"
+                else:
+                    lines.append((rest if lines else first) + piece)
         return [Text(line, style) for line in lines]
 
 

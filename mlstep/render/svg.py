@@ -60,7 +60,7 @@ def _axes(
 def _plot(figure: Any, plot: Plot) -> None:
     box, key = window(plot), {}
     longest = max((cell_len(_short(layer.label)) for layer in plot.layers), default=0)
-    axes = _axes(figure, 4, 2.8, 0.8, 0.6 + 0.075 * longest if longest else 0.3, 0.55, 0.35)
+    axes = _axes(figure, 4, 2.8 if plot.y else 1.2, 0.8, 0.6 + 0.075 * longest if longest else 0.3, 0.55, 0.35)
     if plot.square:
         box = box.widened_to(4 / 2.8)
     colours, markers, special, strokes = (

@@ -45,7 +45,8 @@ class TypstMath(Notation):
         return self.mark(sign)
 
     def row(self, parts: Sequence[str]) -> str:
-        return " ".join(parts)
+        # Typst keeps a space that stands beside text, so there is one only where two words would run together.
+        return "".join(part if part.endswith((")", "}")) else f"{part} " for part in parts).rstrip()
 
     def series(self, entries: Sequence[str]) -> str:
         return f" {self.mark(',')} ".join(entries)

@@ -63,7 +63,8 @@ def chosen_topics(typed: Sequence[str]) -> list[str]:
 
 def skill_topics(topics: Sequence[str] = ()) -> dict[str, str]:
     """Every skill within these topics or solvers, with its topic."""
-    skills = catalogue.TOPIC_OF | {CARD + card.name: card.topic for card in all_cards().values()}
+    cards = sorted(all_cards().values(), key=lambda card: list(catalogue.TOPICS).index(card.topic))
+    skills = catalogue.TOPIC_OF | {CARD + card.name: card.topic for card in cards}
     return {
         name: topic
         for name, topic in skills.items()

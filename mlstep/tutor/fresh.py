@@ -11,6 +11,7 @@ from mlstep import catalogue
 from mlstep.engine import UNDEFINED, Worked
 from mlstep.engine.values import equal, flatten, is_number
 from mlstep.errors import Place, ProblemError
+from mlstep.problem import Keys
 from mlstep.problem.source import Source, from_python, from_text
 from mlstep.solving import Exercise, load, run
 from mlstep.tutor.questions import questions
@@ -81,12 +82,19 @@ def slips_shown(solution: Worked) -> tuple[set[str], set[str]]:
     return shown, {slip.name for step in asked for slip in step.rule.slips} - shown
 
 
+def _method(model: type[Keys], keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keys.items() if name in model.model_fields and model.choices(name)}
+
+
 def generate(solver: str, seed: int, level: str = "exam", favour: Collection[str] = ()) -> Fresh:
     """The same arguments give the same problem. `favour` names slips that it should be able to show."""
     module, rng = catalogue.solver_module(solver), Random(f"{solver} {level} {seed}")
     candidates: list[tuple[tuple[int, int], dict[str, Any]]] = []
     for _ in range(MOST_PROPOSALS):
         keys = {"solver": solver, **module.propose(rng, level)}
+        # A method that always hides a slip would never be set if it had to compete with the others.
+        if candidates and not favour and _method(module.Problem, keys) != _method(module.Problem, candidates[0][1]):
+            continue
         try:
             solution = run(load(Source(from_python(keys, Place("")))))
         except ProblemError:

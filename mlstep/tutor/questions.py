@@ -36,10 +36,18 @@ def questions(solution: Worked, detail: str = "exam") -> list[Step]:
     return list(filter(wanted, solution.steps.values()))
 
 
+def _outcomes(step: Step) -> list[str]:
+    """The labels that a formula such as `if(z > 0, yes, no)` decides between."""
+    names = [node.text for node in step.formula.args[1:]] if step.formula and step.formula.text == "if" else []
+    values = [step.input_values.get(name) for name in names]
+    return [value for value in values if isinstance(value, str)] if all(isinstance(x, str) for x in values) else []
+
+
 def form(step: Step, places: int | None) -> str:
     """What to type."""
     if step.kind == "label":
-        return f"one of {listing(step.candidates, 'or')}" if step.candidates else "a label"
+        options = list(step.candidates) or _outcomes(step)
+        return f"one of {listing(options, 'or')}" if options else "a label"
     if step.kind == "partition":
         return "groups in braces, as {A, B} {C}"
     if step.kind == "set":
@@ -51,13 +59,10 @@ def form(step: Step, places: int | None) -> str:
     if any(is_number(x) and numbers.is_symbolic(x) for x in flatten(step.value)):
         digits = "exact, with eps for ε"
     size = shape(step.value)
-    what = (
-        f"a {shape_text(step.value)} matrix, as 1, 2; 3, 4"
-        if len(size) > 1
-        else f"{size[0]} numbers"
-        if size and size[0] > 1
-        else "a number"
-    )
+    if set(size) <= {1}:
+        what = "a number"
+    else:
+        what = f"a {shape_text(step.value)} matrix, as 1, 2; 3, 4" if len(size) > 1 else f"{size[0]} numbers"
     return f"{what}, {digits}" if digits else what
 
 

@@ -1,6 +1,6 @@
 """How fairly generated problems are marked, and whether every seed generates.
 
-Run: python -m tests.benchmarks.marking [SEEDS]
+Run: python -m tests.benchmarks.marking [SEEDS [SOLVER...]]
 """
 
 import sys
@@ -107,8 +107,9 @@ def measure(solver, seeds):
 
 def main():
     seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 100
+    solvers = sys.argv[2:] or list(catalogue.TOPIC_OF)
     with ProcessPoolExecutor() as pool:
-        results = list(pool.map(measure, catalogue.TOPIC_OF, [seeds] * len(catalogue.TOPIC_OF)))
+        results = list(pool.map(measure, solvers, [seeds] * len(solvers)))
     hits, tries = (sum((result[i] for result in results), Counter()) for i in (0, 1))
     print(*(miss for _, _, misses in results for miss in misses), sep="\n", file=sys.stderr)
     print("| Measure | Result | Of | Target |\n|---|--:|--:|---|")

@@ -1,6 +1,7 @@
 """Time and memory, as ratios from one run. Needs Linux or macOS, and an otherwise idle machine.
 
-Run: python -m tests.benchmarks.speed
+Run: python -m tests.benchmarks.speed [SOLVER...]
+Named solvers give a quick, rough look: only their problems, and one run of each process.
 """
 
 import compileall
@@ -26,6 +27,7 @@ print(CategoricalNB().fit(codes.transform(rows), list("NNYYYN")).predict(codes.t
 LIBRARIES = "import typer, rich.console, sympy, numpy, yaml; from pydantic import BaseModel"
 # Work that needs mlstep in memory is done in a child, since a child's peak memory starts from its parent's.
 PREPARE = "from tests.benchmarks import speed; speed.prepare()"
+CHOSEN = sys.argv[1:]
 
 
 class Cost(NamedTuple):
@@ -36,7 +38,7 @@ class Cost(NamedTuple):
 def python(*words, runs=1):
     """The quickest of some runs of a whole process."""
     costs = []
-    for _ in range(runs):
+    for _ in range(1 if CHOSEN else runs):
         started = time.perf_counter()
         child = subprocess.Popen(
             [sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -69,7 +71,7 @@ def prepare():
     from tests.helpers import exercise_of
 
     steps = {}
-    for solver in catalogue.TOPIC_OF:
+    for solver in CHOSEN or catalogue.TOPIC_OF:
         for size in (1, 10):
             Path(f"{solver}-{size}.yaml").write_text(as_yaml(problem(solver, size)), encoding="utf-8")
             found = run(exercise_of(problem(solver, size))).steps.values()
@@ -81,7 +83,7 @@ def prepare():
     with sqlite3.connect(path) as connection:
         connection.executemany("INSERT INTO answers VALUES (NULL, ?, ?, 'x', 'wrong', ?, 'slip')", sorted(rows))
     marking, whys = [], {}
-    for name in catalogue.bundled():
+    for name in catalogue.bundled(*CHOSEN):
         exercise = exercise_of(name)
         solution = run(exercise)
         marker = Marker(exercise, solution)
@@ -96,7 +98,7 @@ def prepare():
 def main():
     compileall.compile_dir(ROOT / "mlstep", quiet=1)
     os.environ |= {"MLSTEP_HOME": ".", "PYTHONPATH": str(ROOT)}
-    python("-c", PREPARE)
+    python("-c", PREPARE, *CHOSEN)
     facts = json.loads(Path("facts.json").read_text())
     nb, sklearn = mlstep("nb", runs=7), python("-c", SKLEARN, runs=5)
     each = {name: mlstep("solve", name) for name in facts["bundled"]}

@@ -22,7 +22,7 @@ def test_huge_scores_do_not_overflow():
 
 def test_a_matrix_the_wrong_way_round_is_named():
     error = refusal(INPUTS | {"wv": [[1, 0], [0, 1], [1, 1]]})
-    assert "'wv' is 3 × 2, but must be 2 × 2" in error.cause and "transpose" in error.cure
+    assert "'wv' is 3 × 2, but must be 2 × 3" in error.cause and "transpose" in error.cure
 
 
 def test_heads_that_do_not_divide_the_width_are_refused_at_their_line():

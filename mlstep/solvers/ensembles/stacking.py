@@ -143,15 +143,6 @@ def fit_meta(sheet: Sheet, problem: Problem, table: Dataset) -> Model:
         raise ProblemError(cause, cure, "meta") from None
 
 
-def restated(sheet: Sheet, verdict: Step) -> Step:
-    """The meta-learner's last line as the stack's own, which takes its place so that it is shown and asked once."""
-    rule = verdict.rule.named_like(STACKED)
-    verdict.rule = verdict.rule.but(minor=True)
-    if verdict.formula is None:
-        return sheet.found(rule.but(idea=STACKED.idea), verdict, because=verdict.because)
-    return sheet.step(rule, **verdict.inputs)
-
-
 @dataclass(frozen=True)
 class Stack:
     base: Level0
@@ -166,7 +157,7 @@ class Stack:
             verdict = self.meta.predict(sheet.within("meta"), Row(query.name, said, query.place))
         if verdict.value is UNDEFINED:
             sheet.note("The meta-learner has no single answer. More rows, or learners that differ more, may give one.")
-        return restated(at, verdict)
+        return at.restate(verdict, STACKED)
 
 
 def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Stack:

@@ -70,7 +70,8 @@ def shaped(matrix: Sequence[Sequence[Any]], rows: int | None, columns: int | Non
     if fits(found):
         return matrix
     name = at if isinstance(at, str) else next(part for part in reversed(at) if isinstance(part, str))
-    cause = f"'{name}' is {found[0]} × {found[1]}, but must be {rows or found[0]} × {columns or found[1]}: {why}."
+    meant = found[::-1] if fits(found[::-1]) else found
+    cause = f"'{name}' is {found[0]} × {found[1]}, but must be {rows or meant[0]} × {columns or meant[1]}: {why}."
     cure = "Its transpose would fit: swap its rows and columns." if fits(found[::-1]) else "Check its rows and columns."
     raise ProblemError(cause, cure, at)
 

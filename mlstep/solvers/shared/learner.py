@@ -91,21 +91,25 @@ def blaming(at: str | KeyPath) -> Iterator[None]:
 
 def fit(sheet: Sheet, learner: LearnerProblem, data: Dataset, at: str | KeyPath = "learner") -> Model:
     """Fit a nested learner. `at` is the key that holds it."""
+    stated = sheet.outermost.statement.conventions
+    before = set(stated)
     with blaming(at):
         model = catalogue.solver_module(str(learner.solver)).fit(sheet, learner, data.typed_for(learner))
+    for key in [key for key in stated if key not in before and "." in key]:  # from the learner's own learner
+        stated.setdefault(f"{_key_name(at)}.{key}", stated.pop(key))
     pass_conventions_out(sheet, at)
     return model
 
 
 def pass_conventions_out(sheet: Sheet, at: str | KeyPath = "learner") -> None:
     """State on the problem itself what a nested learner has settled, such as a tree's criterion."""
-    name = at if isinstance(at, str) else ".".join(str(part + 1 if isinstance(part, int) else part) for part in at)
-    top = sheet
-    while top.outer:
-        top = top.outer
-    for key, value in sheet.statement.conventions.items() if top is not sheet else ():
+    for key, value in sheet.statement.conventions.items() if sheet.outer else ():
         if key != "ties":
-            top.statement.conventions.setdefault(f"{name}.{key}", value)
+            sheet.outermost.statement.conventions.setdefault(f"{_key_name(at)}.{key}", value)
+
+
+def _key_name(at: str | KeyPath) -> str:
+    return at if isinstance(at, str) else ".".join(str(part + 1 if isinstance(part, int) else part) for part in at)
 
 
 def predict_queries(sheet: Sheet, model: Model, data: Dataset, why: str, regress: bool = False) -> list[Step]:

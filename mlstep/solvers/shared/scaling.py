@@ -7,12 +7,13 @@ from typing import Any
 from mlstep.engine import ZERO, Rule, Sheet, Slip, Step, by_value, compare
 from mlstep.problem import Dataset, Row
 
+# `of` is the feature, with whatever else tells its steps apart, such as a round.
 MEAN = Rule(
-    "mean[{of}]", "μ({of})", "sum(x) / n", "Mean of {of}", idea="Add the values and divide by how many there are."
+    "mean[{of}]", "μ({feature})", "sum(x) / n", "Mean of {of}", idea="Add the values and divide by how many there are."
 )
 VARIANCE = Rule(
     "variance[{of}]",
-    "σ^2({of})",
+    "σ^2({feature})",
     "sum((x - mu)^2) / divisor",
     "Variance of {of}",
     idea="Average the squared distances from the mean.",
@@ -26,14 +27,14 @@ VARIANCE = Rule(
 )
 DEVIATION = Rule(
     "sd[{of}]",
-    "σ({of})",
+    "σ({feature})",
     "sqrt(variance)",
     "Standard deviation of {of}",
     idea="The standard deviation is the square root of the variance.",
     slips=[Slip("variance-for-deviation", "variance", "That is the variance. Take its square root.")],
 )
-MINIMUM = Rule("min[{of}]", "min({of})", None, "Smallest value of {of}", idea="Look down the column.")
-MAXIMUM = Rule("max[{of}]", "max({of})", None, "Largest value of {of}", idea="Look down the column.")
+MINIMUM = Rule("min[{feature}]", "min({feature})", None, "Smallest value of {feature}", idea="Look down the column.")
+MAXIMUM = Rule("max[{feature}]", "max({feature})", None, "Largest value of {feature}", idea="Look down the column.")
 MIN_MAX = Rule(
     "scaled[{row},{feature}]",
     "{feature}'({row})",
@@ -61,14 +62,14 @@ def dividing(rule: Rule, variance: str) -> Rule:
 def moments(sheet: Sheet, of: str, x: Sequence[Any], variance: str) -> tuple[Step, Step, Step]:
     """The mean, variance and standard deviation of some numbers."""
     at = sheet.at(of=of, feature=of)
-    mean = at.step(MEAN.but(symbol="μ({feature})"), x=x, n=len(x))
-    spread = at.step(dividing(VARIANCE.but(symbol="σ^2({feature})"), variance), x=x, mu=mean, n=len(x))
-    return mean, spread, at.step(DEVIATION.but(symbol="σ({feature})"), variance=spread)
+    mean = at.step(MEAN, x=x, n=len(x))
+    spread = at.step(dividing(VARIANCE, variance), x=x, mu=mean, n=len(x))
+    return mean, spread, at.step(DEVIATION, variance=spread)
 
 
 def extremes(sheet: Sheet, of: str, x: Sequence[Any]) -> tuple[Step, Step]:
     ranked = sorted(x, key=by_value)
-    return sheet.found(MINIMUM, ranked[0], of=of), sheet.found(MAXIMUM, ranked[-1], of=of)
+    return sheet.found(MINIMUM, ranked[0], feature=of), sheet.found(MAXIMUM, ranked[-1], feature=of)
 
 
 @dataclass(frozen=True)

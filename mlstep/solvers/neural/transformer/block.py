@@ -128,7 +128,7 @@ def encode(sheet: Sheet, problem: Problem, inputs: Any) -> Step:
     d, tokens = width(inputs), token_names(problem, len(inputs))
     why = "the output of attention is added to the tokens"
     if problem.wo:
-        shaped(problem.wo, None, d, "wo", why)
+        shaped(problem.wo, width(problem.wv) if problem.wv else d, d, "wo", why)
     elif problem.wv:
         shaped(problem.wv, d, d, "wv", why)
     show_tokens(sheet, problem)
