@@ -252,3 +252,22 @@ def test_an_empty_column_is_pointed_out():
 def test_numbers_between_bare_commas_are_a_list_unless_they_could_be_one_number():
     assert mlstep.solve(solver="entropy", counts="2,1,1")["entropy"] == Rational(3, 2)
     assert "'9,5' could be one number or several" in refusal({"solver": "entropy", "counts": "9,5"}).cause
+
+
+@pytest.mark.parametrize(
+    ("problem", "outcome"),
+    [
+        ("solver: roc\nactual: [yes, Yes, no]\nscores: [3, 2, 1]", "one value"),
+        ("solver: loss\nactual: [yes, Yes, no]\nprobabilities: [0.3, 0.2, 0.1]", "one value"),
+        ("solver: fairness\ngroup: [yes, Yes, no]\npredicted: [1, 0, 1]", "one value"),
+        ("solver: active\nvotes: [[yes, Yes], [no, yes]]", "one value"),
+        ("solver: metrics\nactual: [yes, Yes, no]\npredicted: [no, no, no]", "different values"),
+        ("solver: vote\npredictions: [[yes, Yes], [no, yes]]", "different values"),
+        ("solver: knn\nlabels: [yes, Yes, no]\ndistances: [3, 2, 1]", "different values"),
+        ("solver: clustereval\nlabels: [yes, Yes, no]\nclusters: [1, 1, 2]", "different values"),
+        ("solver: clustereval\nclusters: [yes, Yes, no]\nlabels: [1, 1, 2]", "different values"),
+    ],
+)
+def test_labels_in_a_list_that_differ_only_by_case_are_pointed_out(problem, outcome):
+    (warning,) = worked(problem + "\n").warnings
+    assert "line 2" in warning and f"both 'yes' and 'Yes', which count as {outcome}" in warning

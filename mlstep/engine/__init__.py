@@ -4,7 +4,7 @@ from mlstep.engine.numbers import EPSILON, HALF, INFINITY, ONE, UNDEFINED, ZERO,
 from mlstep.engine.rule import Rule, Slip
 from mlstep.engine.sheet import Sheet, make_table, mark
 from mlstep.engine.solution import Given, Worked
-from mlstep.engine.step import Known, Step, by_value, compare, value_of
+from mlstep.engine.step import Known, Step, by_value, compare, is_finite, is_undefined, value_of
 
 __all__ = [
     "EPSILON",
@@ -23,6 +23,8 @@ __all__ = [
     "Worked",
     "by_value",
     "compare",
+    "is_finite",
+    "is_undefined",
     "make_table",
     "mark",
     "value_of",

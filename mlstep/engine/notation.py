@@ -125,6 +125,9 @@ class Notation:
         base, *rest = (GREEK.get(part, part) for part in name.split("_"))
         if not rest:
             return self.word(base)
+        if base in ("norm", "norm2"):  # a length that an earlier step found, or its square
+            length = self.fenced(self.name("_".join(rest)), _FENCES["norm"])
+            return length if base == "norm" else self.raised(length, self.number("2"))
         return self.lowered(self.word(base), self.word("_".join(rest)))
 
     def precedence(self, node: Node) -> int:

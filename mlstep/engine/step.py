@@ -121,6 +121,16 @@ def by_value(given: Any) -> Any:
     return numbers.order(value_of(given))
 
 
+def is_finite(given: Any) -> bool:
+    """Whether every entry is."""
+    return all(map(numbers.is_finite, flatten(value_of(given))))
+
+
+def is_undefined(given: Any) -> bool:
+    """Whether any entry is."""
+    return any(map(numbers.is_undefined, flatten(value_of(given))))
+
+
 def steps_in(given: Any) -> Iterator[Step]:
     return (entry.step for entry in flatten(given) if isinstance(entry, Known))
 

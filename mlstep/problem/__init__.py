@@ -3,6 +3,7 @@
 from mlstep.errors import ProblemError
 from mlstep.problem.dataset import Dataset, Row, one_of, positive_label, spelt_as
 from mlstep.problem.keys import BaseProblem, ColumnTypes, Keys, SupervisedProblem, TableProblem, key, setting
+from mlstep.problem.labels import one_spelling
 from mlstep.problem.pairwise import Pairwise, read_pairwise
 from mlstep.problem.reading import has_table, read_data, read_queries_alone
 from mlstep.problem.source import checked
@@ -21,6 +22,7 @@ __all__ = [
     "has_table",
     "key",
     "one_of",
+    "one_spelling",
     "positive_label",
     "read_data",
     "read_pairwise",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Union, get_args, get_o
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
 
-from mlstep.errors import KeyPath, listing, nearest, suggest
+from mlstep.errors import KeyPath, ProblemError, listing, nearest, suggest
 from mlstep.problem.types import Data, Encoding, Label, Labels, Names, Places, PointList, Positive
 from mlstep.problem.yaml_text import key_name
 
@@ -118,6 +118,22 @@ class Keys(BaseModel):
 
     def was_given(self, name: str) -> bool:
         return name in self.model_fields_set and self.__dict__[name] is not None
+
+    def only_one(self, *names: str) -> str | None:
+        """Which of these keys was given, if any. `data` stands for `points` too."""
+        spelt = {name: "points" if name == "data" and self.was_given("points") else name for name in names}
+        given = [name for name in names if self.was_given(spelt[name])]
+        if len(given) > 1:
+            first, second = spelt[given[0]], spelt[given[1]]
+            raise ProblemError(f"Both '{first}' and '{second}' are given.", "Keep one of them.", second)
+        return given[0] if given else None
+
+    def both(self, first: str, second: str) -> tuple[Any, Any]:
+        """The values of two keys that go together: both, or neither."""
+        if self.was_given(first) != self.was_given(second):
+            given, absent = (first, second) if self.was_given(first) else (second, first)
+            raise ProblemError(f"'{given}' needs '{absent}' too.", f"Add '{absent}'.", given)
+        return getattr(self, first), getattr(self, second)
 
     def was_read(self, name: str) -> bool:
         return name in self._read

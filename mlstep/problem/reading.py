@@ -1,7 +1,5 @@
 """From a problem's table keys to a dataset, which is also put into the statement."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,9 +8,10 @@ from mlstep.engine.solution import Table
 from mlstep.errors import ProblemError, listing
 from mlstep.problem.dataset import Dataset, Row, one_of, spelt_as
 from mlstep.problem.keys import TableProblem
+from mlstep.problem.labels import one_spelling
 from mlstep.problem.queries import features_of, read_queries
-from mlstep.problem.table import RawTable, is_number
-from mlstep.problem.types import as_list, number, same_length
+from mlstep.problem.table import RawTable
+from mlstep.problem.types import as_list, same_length
 from mlstep.problem.yaml_text import place_of
 
 _SUMMARY_ROWS = ("total", "totals", "sum", "mean", "average")
@@ -98,7 +97,7 @@ def _rows(
 ) -> list[Row]:
     if names:
         same_length("names", names, "rows", len(table.rows))
-    columns = {name: _one_spelling(sheet, name, cells) if name in used else cells
+    columns = {name: one_spelling(sheet, f"column '{name}'", cells) if name in used else cells
                for name, cells in zip(table.header, zip(*table.rows, strict=True), strict=True)}  # fmt: skip
     rows: dict[str, Row] = {}
     for i, typed in enumerate(table.rows):
@@ -118,31 +117,6 @@ def _rows(
             raise ProblemError(f"'{typed[0]}' looks like a summary, not a row.", "Delete or rename it.", place=place)
         rows[name] = Row(name, cells, place)
     return list(rows.values())
-
-
-def _one_spelling(sheet: Sheet, column: str, cells: Sequence[str]) -> Sequence[str]:
-    """`1` and `1.0` are one value. Labels that only look alike stay apart, and are pointed out."""
-    first: dict[object, str] = {}
-    spelt = []
-    for cell in cells:
-        try:
-            spelt.append(first.setdefault(number(cell), cell) if is_number(cell) else cell)
-        except ValueError:
-            spelt.append(cell)
-    alike: dict[str, str] = {}
-    for cell in dict.fromkeys(spelt):
-        other = alike.setdefault(_bare(cell), cell)
-        if other != cell:
-            cause = f"column '{column}' has both '{other}' and '{cell}', which count as different values"
-            sheet.warn(f"{place_of(cell)}: {cause}. Spell them alike if they are the same.")
-    return spelt
-
-
-def _bare(label: str) -> str:
-    """Without what typing and copying add: case, spaces, full-width forms, colour codes, tags, emphasis, a stop."""
-    text = unicodedata.normalize("NFKC", label).casefold()
-    text = re.sub(r"\x1b\[[\d;]*m|</?[a-z]+>|(?<=[^\W\d])[-_](?=[^\W\d])|\s", "", text)
-    return text.strip('*_`"“”').rstrip(".,;。") or text
 
 
 def _classes(problem: TableProblem, data: Dataset) -> tuple[str, ...]:

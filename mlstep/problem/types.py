@@ -1,7 +1,7 @@
 """The types of keys. A validator raises ValueError(cause, cure), and the loader adds the key and its line."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
@@ -140,6 +140,27 @@ def same_length(key: str, items: Any, other: str, wanted: int) -> None:
     if len(items) != wanted:
         cause = f"'{key}' has {counted(len(items), 'entry', 'entries')}, but there are {wanted} {other}."
         raise ProblemError(cause, "Give exactly one for each.", key)
+
+
+def shaped(matrix: Sequence[Sequence[Any]], rows: int | None, columns: int | None, at: str | KeyPath, why: str) -> Any:
+    """The matrix, if it has the shape wanted; None stands for any size. `why` says what fixes the shape."""
+    found = (len(matrix), len(matrix[0]))
+
+    def fits(shape: tuple[int, int]) -> bool:
+        return all(wanted in (None, size) for wanted, size in zip((rows, columns), shape, strict=True))
+
+    if fits(found):
+        return matrix
+    name = at if isinstance(at, str) else next(part for part in reversed(at) if isinstance(part, str))
+    meant = found[::-1] if fits(found[::-1]) else found
+    cause = f"'{name}' is {found[0]} × {found[1]}, but must be {rows or meant[0]} × {columns or meant[1]}: {why}."
+    cure = "Its transpose would fit: swap its rows and columns." if fits(found[::-1]) else "Check its rows and columns."
+    raise ProblemError(cause, cure, at)
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    """Names for things that have none."""
+    return tuple(str(i) for i in range(1, count + 1))
 
 
 Label = Annotated[str, PlainValidator(label)]

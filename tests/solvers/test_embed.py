@@ -39,7 +39,7 @@ def test_an_unknown_word_is_refused_at_its_line():
         ({"vectors": {"a": [1]}, "nearest": "a"}, "no other word"),
         ({"analogy": ["tea", "cup", "nil"]}, "no other word"),
         ({"analogy": ["tea", "cup"]}, "2 words"),
-        ({"centre": "tea"}, "no 'context'"),
+        ({"centre": "tea"}, "needs 'context'"),
         ({"centre": "tea", "context": "cup", "output_vectors": {"tea": [1, 2]}}, "lacks cup and nil"),
     ],
 )

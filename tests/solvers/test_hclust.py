@@ -70,7 +70,7 @@ def test_it_goes_on_from_a_students_merge():
         ({"points": [1]}, "this has 1"),
         ({"points": list(range(201))}, "this has 201"),
         ({"points": [1, 2], "k": 3}, "only 2 rows"),
-        ({"points": [1, 2], "distances": [[0], [1, 0]]}, "two ways"),
+        ({"points": [1, 2], "distances": [[0], [1, 0]]}, "Both 'points' and 'distances'"),
         ({"distances": [[0, 1], [2, 0]]}, "not symmetric"),
         ({"similarities": [[1], [0.5, 1]], "linkage": "ward"}, "no means"),
         ({"points": [[0, 0], [1, 2]], "metric": "cosine"}, "undefined"),

@@ -11,6 +11,7 @@ from mlstep.errors import listing
 from mlstep.problem import Dataset, ProblemError, Row, TableProblem, read_data
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.distances import MetricKeys, Point, Space, shared_features
+from mlstep.solvers.shared.pairs import DISTANCE, show_matrix
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, distinct_points, table_text
 
 
@@ -18,7 +19,6 @@ class Problem(MetricKeys, TableProblem):
     pass
 
 
-DISTANCE = Rule("distance[{row},{other}]", "d({row}, {other})", None, "Distance between {row} and {other}")
 FROM_SIMILARITY = DISTANCE.but(
     formula="1 - similarity",
     idea="The more alike two rows are, the nearer: take the similarity from 1.",
@@ -47,12 +47,12 @@ DOT = Rule(
 COSINE = Rule(
     "similarity[{row},{other}]",
     "cos({row}, {other})",
-    "dot / (length_x * length_y)",
+    "dot / (norm_x * norm_y)",
     "Cosine similarity of {row} and {other}",
     idea="Divide the dot product by both lengths, so that only the angle counts.",
     slips=[
-        Slip("lengths-added", "dot / (length_x + length_y)", "You added the lengths. Multiply them."),
-        Slip("no-root", "dot / (length_x * length_y)^2", "You divided by the squared lengths. Take their roots."),
+        Slip("lengths-added", "dot / (norm_x + norm_y)", "You added the lengths. Multiply them."),
+        Slip("no-root", "dot / (norm_x * norm_y)^2", "You divided by the squared lengths. Take their roots."),
     ],
 )
 MATCHES = Rule(
@@ -126,8 +126,8 @@ class Measurer:
         if metric not in STAGES or not x:
             return [*[None] * len(STAGES.get(metric, ())), self.space.distance(at, DISTANCE, x, y)]
         if metric == "cosine":
-            length_x, length_y = self.length(at, a, "first", x), self.length(at, b, "second", y)
-            stages = [dot := at.step(DOT, x=x, y=y), at.step(COSINE, dot=dot, length_x=length_x, length_y=length_y)]
+            norm_x, norm_y = self.length(at, a, "first", x), self.length(at, b, "second", y)
+            stages = [dot := at.step(DOT, x=x, y=y), at.step(COSINE, dot=dot, norm_x=norm_x, norm_y=norm_y)]
         elif metric == "matching":
             matches = self.count(at, MATCHES, a, b, lambda u, v: u == v)
             stages = [matches, at.step(MATCHING, matches=matches, n=len(x))]
@@ -164,8 +164,7 @@ def measure_pairs(sheet: Sheet, measurer: Measurer, pairs: Sequence[tuple[Row, R
     stages = STAGES.get(measurer.space.keys.metric, ())
     found = {pair: measurer.measure(sheet, *pair) for pair in pairs}
     if not stages and 3 < len(rows) <= MOST_IN_A_MATRIX:
-        lines = [[b.name, *(found[a, b][-1] if (a, b) in found else None for a in rows[:-1])] for b in rows[1:]]
-        sheet.table(["", *(row.name for row in rows[:-1])], lines)
+        show_matrix(sheet, [row.name for row in rows], lambda i, j: found[rows[i], rows[j]][-1])
     elif len(pairs) > (1 if stages else 3):
         lines = [[f"{a.name}, {b.name}", *steps] for (a, b), steps in found.items()]
         sheet.table(["pair", *stages, "distance"], lines)

@@ -8,9 +8,9 @@ from typing import Any
 from mlstep.engine import UNDEFINED, Given, Rule, Sheet, Step, Worked, make_table
 from mlstep.engine.figures import floats
 from mlstep.errors import listing
-from mlstep.problem import ColumnTypes, ProblemError, SupervisedProblem, checked, has_table, key, read_data, setting
+from mlstep.problem import ColumnTypes, ProblemError, SupervisedProblem, checked, key, read_data, setting
 from mlstep.problem.table import is_number
-from mlstep.problem.types import LogBase, Many, Named, Probability, Rows, Whole, sums_to_one
+from mlstep.problem.types import LogBase, Many, Named, Probability, Rows, Whole, numbered, sums_to_one
 from mlstep.solvers.shared import impurity
 from mlstep.solvers.shared.stories import STORIES, Level, label_rows, table_text
 from mlstep.solvers.shared.tallies import MISSING, class_counts_by_value
@@ -108,7 +108,7 @@ def read_counts(typed: Any) -> tuple[dict[str, Sequence[int]], list[str]]:
     pasted = isinstance(typed, str) and "\n" in typed.strip()
     if pasted or any(isinstance(entry, list) or str(entry).startswith("(") for entry in entries):
         rows = checked(Rows[Whole], entries or typed, "counts")
-        names = list(typed) if isinstance(typed, dict) else [str(i) for i in range(1, len(rows) + 1)]
+        names = list(typed) if isinstance(typed, dict) else numbered(len(rows))
         return dict(zip(names, rows, strict=True)), [f"class {i}" for i in range(1, len(rows[0]) + 1)]
     return {"": checked(Many[Whole], entries or typed, "counts")}, []
 
@@ -140,7 +140,7 @@ def from_probabilities(sheet: Sheet, problem: Problem) -> None:
         if 0 in shares:
             sheet.note(ZERO_TERMS)
         for name, rule in MEASURES.items():
-            sheet.answer(impurity.impurity_of_shares(sheet, rule, name, [p for p in shares if p], problem.log_base))
+            sheet.answer(impurity.impurity_of_shares(sheet, rule, name, shares, problem.log_base))
 
 
 def from_table(sheet: Sheet, problem: Problem) -> None:
@@ -172,11 +172,9 @@ def from_table(sheet: Sheet, problem: Problem) -> None:
 
 def solve(sheet: Sheet, problem: Problem) -> None:
     forms = {"counts": from_counts, "probabilities": from_probabilities, "data": from_table}
-    given = [name for name in forms if (has_table(problem) if name == "data" else problem.was_given(name))]
-    if len(given) != 1:
-        cause = f"Both '{given[0]}' and '{given[1]}' are given." if given else "There is nothing to measure."
-        raise ProblemError(cause, "Give one of 'counts', 'probabilities' and 'data'.", given[-1] if given else "counts")
-    forms[given[0]](sheet, problem)
+    if not (given := problem.only_one(*forms)):
+        raise ProblemError("There is nothing to measure.", "Give 'counts', 'probabilities' or 'data'.", "counts")
+    forms[given](sheet, problem)
 
 
 def propose(rng: Random, level: Level) -> dict[str, Any]:

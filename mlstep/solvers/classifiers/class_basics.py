@@ -9,7 +9,7 @@ from mlstep.engine.numbers import add
 from mlstep.errors import KeyPath, listing
 from mlstep.problem import Dataset, ProblemError, Row, one_of
 from mlstep.problem.types import sums_to_one
-from mlstep.solvers.shared.learner import PREDICTION
+from mlstep.solvers.shared.learner import CONFIDENCE, PREDICTION
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class OnlyClass:
         return sheet.found(PREDICTION, self.label, query=query.name, because="the only class among the training rows")
 
     def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
-        return sheet.found(GIVEN_PRIOR.but(id="confidence[{query}]"), 1, query=query.name, class_=self.label)
+        return sheet.found(CONFIDENCE.but(formula=None, minor=True), 1, query=query.name)
 
 
 def need_two_classes(classes: Sequence[str], at: str = "data") -> None:

@@ -18,7 +18,7 @@ from mlstep.solvers.classifiers.class_basics import (
     positive_priors,
 )
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import CONFIDENCE, PREDICTION, LearnerProblem, and_predict, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, table_text
 
 
@@ -122,12 +122,8 @@ SCORE = Rule(
     slips=[Slip("prior-left-out", "distance", "You left out the prior. Take off 2 ln({prior}).")],
 )
 NEAREST = PREDICTION.but(idea="The score is a distance, so the lowest wins.")
-CONFIDENCE = Rule(
-    "confidence[{query}]",
-    "confidence({query})",
-    "1 / sum(exp((lowest - score) / 2))",
-    "Posterior of the class predicted for {query}",
-    idea="A class's posterior is in proportion to exp(-score / 2).",
+POSTERIOR = CONFIDENCE.but(
+    formula="1 / sum(exp((lowest - score) / 2))", idea="A class's posterior is in proportion to exp(-score / 2)."
 )
 
 
@@ -155,7 +151,7 @@ class Centroids:
         scores = prediction.candidates
         if prediction.value not in scores:
             return prediction
-        return sheet.step(CONFIDENCE, query=query.name, lowest=scores[prediction.value], score=scores.values())
+        return sheet.step(POSTERIOR, query=query.name, lowest=scores[prediction.value], score=scores.values())
 
 
 def deviations(
@@ -230,8 +226,7 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Centroids | OnlyClass:
 def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_data(sheet, problem)
     need_two_classes(data.present_classes())
-    asked = ", and classify the query" if data.queries else ""
-    sheet.question(f"Shrink the class centroids, say which features are kept{asked}.")
+    sheet.question(f"Shrink the class centroids, say which features are kept{and_predict(data)}")
     model = fit_centroids(sheet, problem, data)
     entries = [step for centroid in model.centroids.values() for step in centroid]
     sheet.answer(model.kept, *([] if data.queries else entries))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from mlstep.engine import Rule, Sheet, Slip, Step, Worked, mark
+from mlstep.engine import Rule, Sheet, Slip, Step, Worked, mark, value_of
 from mlstep.engine.figures import Tree
 from mlstep.problem import ColumnTypes, Dataset, ProblemError, Row, read_data
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, SHARE_OF_ROWS, LearnerProblem, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, label_rows, table_text
 from mlstep.solvers.shared.tallies import MISSING, class_counts_by_value, value_or_missing
 
@@ -66,14 +66,6 @@ RULE = Rule(
 ERROR = Rule("error", "error", None, "Error rate of One-R", idea="It is the error rate of the chosen feature.")
 LOOKED_UP = PREDICTION.but(idea="Look up the row's value of the chosen feature in the rule.")
 FALLBACK = PREDICTION.but(idea="The rule says nothing about this value, so take the commonest class of all the rows.")
-SHARE = Rule(
-    "confidence[{query}]",
-    "confidence({query})",
-    "n_c / sum(counts)",
-    "Confidence for {query}",
-    idea="Among the rows that the rule treats like this one, take the share of the predicted class.",
-    share=True,
-)
 MOST_DRAWN = 12
 MOST_WRITTEN_OUT = 6
 
@@ -105,7 +97,9 @@ class OneRule:
 
     def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
         counts = self.counts_for(query)
-        return sheet.step(SHARE, query=query.name, n_c=counts[prediction.value], counts=counts.values())
+        return sheet.step(
+            SHARE_OF_ROWS, query=query.name, n_c=counts[prediction.value], n=sum(value_of(list(counts.values())))
+        )
 
     def counts_for(self, query: Row) -> Mapping[str, Any]:
         value = value_or_missing(query, self.feature.value)

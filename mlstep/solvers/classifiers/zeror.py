@@ -20,7 +20,7 @@ from mlstep.problem import (
 )
 from mlstep.problem.types import Named, Probability, Whole
 from mlstep.solvers.classifiers.class_basics import COUNT
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, SHARE_OF_ROWS, LearnerProblem, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, label_rows, table_text
 
 
@@ -94,7 +94,6 @@ REDUCTION = Rule(
         ),
     ],
 )
-SHARE = ACCURACY.but(id="confidence[{query}]", symbol="confidence({query})", title="Confidence for {query}", slips=())
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,9 @@ class Majority:
         return sheet.found(rule, self.rule, query=query.name, because="the majority class")
 
     def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
-        return sheet.step(SHARE, query=query.name, **self.share)
+        return sheet.step(
+            SHARE_OF_ROWS, query=query.name, n_c=self.counts[self.rule.value], n=self.total, uses=self.rule
+        )
 
 
 def majority(sheet: Sheet, counts: Mapping[str, int]) -> Majority:

@@ -12,19 +12,10 @@ from mlstep.errors import counted, listing
 from mlstep.problem import ColumnTypes, Dataset, ProblemError, Row, key, read_data, setting
 from mlstep.problem.types import Count, Labels, Many, Whole, as_list, same_length
 from mlstep.solvers.classifiers.tree import DecisionTree
-from mlstep.solvers.ensembles.combining import (
-    CONFIDENCE,
-    Outcome,
-    average,
-    brought_out,
-    elect,
-    error_of,
-    gives_numbers,
-    measure,
-)
+from mlstep.solvers.ensembles.combining import Outcome, average, brought_out, elect, error_of, gives_numbers, measure
 from mlstep.solvers.ensembles.trees import first_split, steps_of_a_tree
 from mlstep.solvers.shared import learner as learners
-from mlstep.solvers.shared.learner import Learner, LearnerProblem, Model, predict_queries
+from mlstep.solvers.shared.learner import SHARE_OF_VOTE, Learner, LearnerProblem, Model, predict_queries, the_queries
 from mlstep.solvers.shared.stories import STORIES, Level, label_rows, row_names, table_text
 
 MODELS = 5
@@ -120,7 +111,7 @@ class Bag:
     def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
         if prediction.value not in (votes := prediction.candidates):
             return prediction
-        return sheet.step(CONFIDENCE, query=query.name, vote=votes[prediction.value], votes=votes.values())
+        return sheet.step(SHARE_OF_VOTE, query=query.name, vote=votes[prediction.value], votes=votes.values())
 
 
 def listed_sample(data: Dataset, names: Sequence[str], i: int) -> list[Row]:
@@ -228,7 +219,7 @@ def report(sheet: Sheet, bag: Bag) -> None:
 
 
 def task_of(data: Dataset) -> str:
-    return f"{'Predict each query, and find' if data.queries else 'Find'} the out-of-bag error."
+    return (f"Predict {the_queries(data)}, and find" if data.queries else "Find") + " the out-of-bag error."
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -6,8 +6,7 @@ from typing import Any
 
 from mlstep.engine import UNDEFINED, Known, Rule, Sheet, Slip, Step, mark, value_of
 from mlstep.errors import KeyPath, listing
-from mlstep.problem import Dataset, ProblemError, spelt_as
-from mlstep.problem.table import is_number
+from mlstep.problem import Dataset, ProblemError
 from mlstep.solvers.shared.learner import MSE, PREDICTION, SQUARED_ERROR, LearnerProblem, blaming
 
 VOTES = Rule(
@@ -38,13 +37,6 @@ WEIGHTED_MEAN = PREDICTION.but(
         Slip("weights-ignored", "mean(h)", "You took the plain mean. Weight each prediction."),
         Slip("weights-not-normalised", "sum(w * h)", "You stopped at the weighted sum. Divide by the total weight."),
     ],
-)
-CONFIDENCE = Rule(
-    "confidence[{query}]",
-    "confidence({query})",
-    "vote / sum(votes)",
-    "Confidence in the prediction for {query}",
-    idea="It is the predicted class's share of the vote, or its probability.",
 )
 WRONG = Rule("wrong", "wrong", None, "Predictions that are wrong", minor=True)
 ERROR_RATE = Rule(
@@ -119,15 +111,6 @@ def error_of(
 
 def measure(regress: bool) -> Rule:
     return MSE if regress else ERROR_RATE
-
-
-def spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Each typed label with the first one that means the same: `1`, `+1` and `1.0` are one class."""
-    first: dict[str, str] = {}
-    for label in labels:
-        if label not in first:
-            first[label] = (is_number(label) and spelt_as(label, dict.fromkeys(first.values()))) or label
-    return first
 
 
 def gives_numbers(learner: LearnerProblem, data: Dataset, at: str | KeyPath) -> bool:

@@ -10,10 +10,9 @@ from mlstep.errors import counted, listing
 from mlstep.problem import Dataset, ProblemError, Row, read_data, setting
 from mlstep.problem.types import Count, Label, Positive
 from mlstep.solvers.classifiers import tree
-from mlstep.solvers.ensembles.combining import CONFIDENCE
 from mlstep.solvers.ensembles.trees import first_split, steps_of_a_tree
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import CONFIDENCE, PREDICTION, LearnerProblem, and_predict, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, by_level, table_text
 from mlstep.solvers.shared.two_classes import two_classes
 
@@ -253,7 +252,7 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Boosted:
 def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_data(sheet, problem)
     task = f"Run {counted(problem.rounds, 'round')} of gradient boosting"
-    sheet.question(task + (", and predict each query." if data.queries else ", and find the loss."))
+    sheet.question(task + (and_predict(data) if data.queries else ", and find the loss."))
     model = fit(sheet, problem, data)
     losses = list(enumerate(model.losses))
     if len(losses) > 2:

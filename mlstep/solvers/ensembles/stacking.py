@@ -14,7 +14,7 @@ from mlstep.problem.types import Many, Names
 from mlstep.solvers.ensembles.combining import brought_out, gives_numbers
 from mlstep.solvers.shared import learner as learners
 from mlstep.solvers.shared.folds import Folds, cut_folds, other_rows
-from mlstep.solvers.shared.learner import PREDICTION, Learner, LearnerProblem, Model, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, Learner, LearnerProblem, Model, and_predict, predict_queries
 from mlstep.solvers.shared.stories import STORIES, Level, row_names, table_text
 
 FOLDS = 5
@@ -94,8 +94,7 @@ def held_out_groups(sheet: Sheet, problem: Problem, data: Dataset) -> list[list[
         lines = [[str(i), listing((row.name for row in rows), most=16)] for i, rows in enumerate(folds, 1)]
         sheet.given("folds", make_table(["fold", "rows"], lines))
         return folds
-    if problem.was_given("folds"):
-        raise ProblemError("Both 'validation' and 'folds' are given.", "Keep one of them.", "folds")
+    problem.only_one("validation", "folds")
     rows = list(dict.fromkeys(data.named(problem.validation, "validation")))
     if len(rows) == len(data.rows):
         raise ProblemError("Every row is held out, so none is left to train on.", "List fewer.", "validation")
@@ -201,7 +200,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_data(sheet, problem)
     regress = problem.regresses(data)
     task = f"Stack {listing(column_names(problem, data))} under {problem.meta.solver}: build the meta table"
-    sheet.question(task + (", and predict each query." if data.queries else "."))
+    sheet.question(task + and_predict(data))
     lines = zip(column_names(problem, data), map(own_keys, problem.learners), strict=True)
     sheet.given("learners", make_table(["base learner", "with"], lines))
     model = fit(sheet, problem, data)

@@ -8,8 +8,7 @@ from mlstep.engine import ZERO, Given, Rule, Sheet, Slip, Step, Worked, compare,
 from mlstep.engine.figures import Curve, Plot, Points, floats
 from mlstep.errors import counted
 from mlstep.problem import BaseProblem, ProblemError, key
-from mlstep.problem.types import NonNegative, Number, Rows, Vector
-from mlstep.solvers.shared.activations import shaped
+from mlstep.problem.types import NonNegative, Number, Rows, Vector, shaped
 from mlstep.solvers.shared.stories import STORIES, Level, by_level
 
 
@@ -141,10 +140,7 @@ def drawing(predictions: Sequence[Any], actual: Sequence[Any], means: Sequence[S
 
 
 def from_predictions(sheet: Sheet, problem: Problem) -> None:
-    predictions, actual = problem.predictions, problem.actual
-    if predictions is None or actual is None:
-        absent, present = ("actual", "predictions") if predictions else ("predictions", "actual")
-        raise ProblemError(f"'{present}' needs '{absent}' too.", f"Add '{absent}: [...]'.", present)
+    predictions, actual = problem.both("predictions", "actual")
     shaped(predictions, None, len(actual), "predictions", f"'actual' has {counted(len(actual), 'test point')}")
     sheet.foresee(3 * len(actual), "predictions", "Use fewer models or points.", len(predictions) * len(actual))
     sheet.question("Split the expected squared error into squared bias, variance and noise.")
@@ -173,10 +169,8 @@ def from_predictions(sheet: Sheet, problem: Problem) -> None:
 
 
 def from_errors(sheet: Sheet, problem: Problem) -> None:
-    errors = {"train": problem.train_error, "test": problem.test_error, "noise": problem.noise}
-    if errors["train"] is None or errors["test"] is None:
-        absent, present = ("test", "train") if errors["test"] is None else ("train", "test")
-        raise ProblemError(f"'{present}_error' needs '{absent}_error' too.", "Add it.", f"{present}_error")
+    train, test = problem.both("train_error", "test_error")
+    errors = {"train": train, "test": test, "noise": problem.noise}
     sheet.question("Does the model suffer more from bias or from variance, and what would help?")
     sheet.given("noise", Given("noise (unavoidable error)", problem.noise))
     with sheet.section("The two parts", "Training error above the noise shows bias; the gap to test shows variance."):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlstep.engine import Sheet
 from mlstep.errors import listing
-from mlstep.problem import ProblemError, positive_label, spelt_as
+from mlstep.problem import ProblemError, one_spelling, positive_label, spelt_as
 from mlstep.problem.table import is_number
 from mlstep.problem.types import number
 
@@ -12,14 +12,10 @@ MOST_LABELS = 200
 _NEGATIVE_LABELS = ("0", "-1", "no", "n", "false", "f", "-", "neg", "negative")
 
 
-def one_spelling(labels: Sequence[str], key: str) -> list[str]:
-    """`Yes` and `yes`, or `1` and `1.0`, as whichever came first."""
-    first: dict[str, str] = {}
-    for label in dict.fromkeys(labels):
-        if len(first) == MOST_LABELS:
-            raise ProblemError(f"'{key}' has more than {MOST_LABELS} values.", "Give labels, not measurements.", key)
-        first[label] = spelt_as(label, set(first.values())) or label
-    return [first[label] for label in labels]
+def read_classes(sheet: Sheet, labels: Sequence[str], key: str) -> list[str]:
+    if len(set(labels)) > MOST_LABELS:
+        raise ProblemError(f"'{key}' has more than {MOST_LABELS} values.", "Give labels, not measurements.", key)
+    return one_spelling(sheet, f"'{key}'", labels, any_case=True)
 
 
 def shares_among(labels: Sequence[str]) -> list[str]:
@@ -36,7 +32,7 @@ def refuse_shares(predicted: Sequence[str], classes: Sequence[str]) -> None:
 
 def positives(sheet: Sheet, actual: Sequence[str], given: str | None) -> list[bool]:
     """A list of one class may be all negatives. Of more than two, every class but the positive is negative."""
-    labels = one_spelling(actual, "actual")
+    labels = read_classes(sheet, actual, "actual")
     classes = list(dict.fromkeys(labels))
     if len(classes) == 1 and (not spelt_as(given, classes) if given else classes[0].casefold() in _NEGATIVE_LABELS):
         sheet.convention("negative", classes[0])

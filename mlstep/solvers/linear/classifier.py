@@ -8,11 +8,18 @@ from typing import Any, Literal
 from mlstep.engine import HALF, Num, Rule, Sheet, Slip, Step, compare, mark, value_of
 from mlstep.problem import Dataset, ProblemError, Row, key, setting
 from mlstep.problem.types import Label, Probability
-from mlstep.solvers.linear.descent import FINAL, DescentKeys, Run, Schedule, and_predict, descend, review, the_queries
+from mlstep.solvers.linear.descent import FINAL, DescentKeys, Run, Schedule, descend, review
 from mlstep.solvers.linear.families import SIGMOID, Family, is_far, logistic, multinomial
 from mlstep.solvers.linear.figures import plot_boundaries
 from mlstep.solvers.linear.objective import Example, Objective, examples_of
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import (
+    CONFIDENCE,
+    PREDICTION,
+    LearnerProblem,
+    and_predict,
+    predict_queries,
+    the_queries,
+)
 from mlstep.solvers.shared.two_classes import two_classes
 from mlstep.solvers.shared.weights import Inputs, WeightKeys
 
@@ -41,13 +48,6 @@ DECISION = PREDICTION.but(
             "The probability equals the threshold, and that counts as positive.",
         )
     ],
-)
-CONFIDENCE = Rule(
-    "confidence[{query}]",
-    "confidence({query})",
-    "p",
-    "Confidence in the prediction for {query}",
-    idea="It is the probability of the class that was predicted.",
 )
 BEFORE = "Prediction for {query} before training"
 

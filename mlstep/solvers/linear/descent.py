@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from mlstep.engine import ONE, Num, Rule, Sheet, Slip, Step, Worked, compare, numbers, value_of
+from mlstep.engine import ONE, Num, Rule, Sheet, Slip, Step, Worked, compare, is_finite, value_of
 from mlstep.engine.step import result_of
 from mlstep.engine.values import flatten
-from mlstep.problem import Dataset, Keys, ProblemError, setting
+from mlstep.problem import Keys, ProblemError, setting
 from mlstep.problem.types import NonNegative, Positive, Update, Whole
 from mlstep.solvers.linear.objective import Example, Objective, by_letter, values_of
 from mlstep.solvers.shared import plots
@@ -88,19 +88,6 @@ def read_schedule(sheet: Sheet, keys: DescentKeys, epochs: int = 0) -> Schedule:
     if not keys.rate:
         raise ProblemError("Gradient descent needs a learning rate.", "Add, say, 'rate: 0.1'.", "rate")
     return Schedule(epochs, keys.rate, keys.update == "online")
-
-
-def the_queries(data: Dataset) -> str:
-    return "the query" if len(data.queries) == 1 else "each query"
-
-
-def and_predict(data: Dataset) -> str:
-    """The end of a question."""
-    return f", and predict {the_queries(data)}." if data.queries else "."
-
-
-def is_finite(given: Any) -> bool:
-    return all(map(numbers.is_finite, flatten(value_of(given))))
 
 
 def _stepped_early(run: Run, w: Any, example: Example, steps: Mapping[str, Step]) -> Any:

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from math import log
 from typing import Any
 
-from mlstep.engine import Sheet, compare, value_of
+from mlstep.engine import Sheet, compare, is_finite, value_of
 from mlstep.engine.figures import Boundary, Curve, Plot, Points, floats
 from mlstep.engine.values import flatten
 from mlstep.problem import Dataset
-from mlstep.solvers.linear.descent import is_finite
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.weights import Inputs
 

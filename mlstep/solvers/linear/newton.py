@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from mlstep.engine import ONE, Rule, Sheet, Slip, Step, compare, numbers, value_of
+from mlstep.engine import ONE, Rule, Sheet, Slip, Step, compare, is_finite, numbers, value_of
 from mlstep.problem import ProblemError
 from mlstep.solvers.linear.collinear import collinearity
-from mlstep.solvers.linear.descent import STILL, UPDATE, DescentKeys, Schedule, is_finite
+from mlstep.solvers.linear.descent import STILL, UPDATE, DescentKeys, Schedule
 from mlstep.solvers.linear.objective import Objective
 
 MOST_LISTED = 8

@@ -6,7 +6,7 @@ from typing import Any
 from mlstep.engine import ZERO, Rule, Sheet, Worked, make_table
 from mlstep.errors import counted, listing, suggest
 from mlstep.problem import Dataset, ProblemError, has_table, key, read_data, read_queries_alone, setting, spelt_as
-from mlstep.problem.types import BiasInput, Label, Matrix, Vector, same_length
+from mlstep.problem.types import BiasInput, Label, Matrix, Vector, numbered, same_length, shaped
 from mlstep.solvers.linear.classifier import (
     MOST_WRITTEN_OUT,
     LikelihoodKeys,
@@ -20,7 +20,7 @@ from mlstep.solvers.linear.classifier import (
 from mlstep.solvers.linear.descent import Schedule, descend, loss_falls, read_schedule
 from mlstep.solvers.linear.families import FAR, is_far, multinomial, work_out
 from mlstep.solvers.linear.objective import examples_of
-from mlstep.solvers.shared.activations import Activation, activated, shaped
+from mlstep.solvers.shared.activations import Activation, activated
 from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem
 from mlstep.solvers.shared.stories import Level, by_level, distinct_points, table_text, tenths
 from mlstep.solvers.shared.weights import Inputs
@@ -58,19 +58,19 @@ def one_hot(classes: tuple[str, ...], name: str) -> tuple[int, ...]:
 
 
 def true_class(typed: str, classes: tuple[str, ...]) -> str:
-    positions = [str(i) for i in range(1, len(classes) + 1)]
+    positions = numbered(len(classes))
     if name := spelt_as(typed, classes):
         return name
     if position := spelt_as(typed, positions):
         return classes[int(position) - 1]
     cure = f"Give a position from 1 to {len(classes)}" + (
-        ", or name the classes in 'classes'." if list(classes) == positions else f". Or: {suggest(typed, classes)}"
+        ", or name the classes in 'classes'." if classes == positions else f". Or: {suggest(typed, classes)}"
     )
     raise ProblemError(f"There is no class '{typed}'.", cure, "label")
 
 
 def from_logits(sheet: Sheet, problem: Problem, logits: Vector) -> None:
-    classes = problem.classes or tuple(str(i) for i in range(1, len(logits) + 1))
+    classes = problem.classes or numbered(len(logits))
     same_length("classes", classes, "logits", len(logits))
     sheet.given("logits", make_table(["class", "z"], zip(classes, logits, strict=True)))
     z, family = sheet.found(LOGITS, logits, axes=[classes]), multinomial(False)
@@ -126,16 +126,14 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Multiclass:
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
+    problem.only_one("data", "logits")
     if problem.logits:
-        if has_table(problem):
-            raise ProblemError("Both 'logits' and a table are given.", "Keep one of them.", "logits")
         from_logits(sheet, problem, problem.logits)
         return
     if has_table(problem):
         data = read_data(sheet, problem)
     elif problem.weights and problem.was_given("query"):
-        numbered = (str(i) for i in range(1, len(problem.weights) + 1))
-        data = read_queries_alone(sheet, problem, classes=problem.classes or numbered)
+        data = read_queries_alone(sheet, problem, classes=problem.classes or numbered(len(problem.weights)))
     else:
         cure = "Give 'logits', or a table in 'data', or 'weights' and a 'query'."
         raise ProblemError("There are no scores to work on.", cure, "logits")

@@ -10,8 +10,7 @@ from mlstep.engine.figures import floats
 from mlstep.engine.values import flatten, shape
 from mlstep.errors import counted
 from mlstep.problem import BaseProblem, ProblemError, key, setting
-from mlstep.problem.types import Count, Flag, Labels, Matrix, same_length
-from mlstep.solvers.shared.activations import shaped
+from mlstep.problem.types import Count, Flag, Labels, Matrix, same_length, shaped
 from mlstep.solvers.shared.stories import Level, by_level
 
 
@@ -243,8 +242,7 @@ def self_attention(sheet: Sheet, problem: AttentionKeys, x: Any, tokens: Sequenc
 
 def solve(sheet: Sheet, problem: Problem) -> None:
     stated = [name for name in ROLES if problem.was_given(name)]
-    if problem.inputs and stated:
-        raise ProblemError(f"Both 'inputs' and '{stated[0]}' are given.", "Keep 'inputs', or q, k and v.", stated[0])
+    problem.only_one("inputs", *stated[:1])
     sheet.question("Find the output of attention.")
     show_tokens(sheet, problem)
     if problem.inputs:

@@ -82,9 +82,8 @@ def turned(grid: Any) -> Grid:
 
 
 def read_kernels(sheet: Sheet, problem: Problem, channels: int) -> list[tuple[Grid, ...]]:
-    if (problem.kernel is None) == (problem.kernels is None):
-        cause = "There is no kernel." if problem.kernel is None else "Both 'kernel' and 'kernels' are given."
-        raise ProblemError(cause, "Give one 'kernel', or a list of 'kernels'.", "kernels")
+    if not problem.only_one("kernel", "kernels"):
+        raise ProblemError("There is no kernel.", "Give one 'kernel', or a list of 'kernels'.", "kernels")
     typed: dict[KeyPath, Any] = {("kernel",): problem.kernel}
     if problem.kernels is not None:
         if not isinstance(problem.kernels, list) or not problem.kernels:

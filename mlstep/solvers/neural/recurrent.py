@@ -11,8 +11,8 @@ from mlstep.engine.figures import Curve, Plot, floats
 from mlstep.engine.values import transpose
 from mlstep.errors import KeyPath, counted
 from mlstep.problem import BaseProblem, Keys, ProblemError, key, setting
-from mlstep.problem.types import Matrix, Number, Rows, Vector
-from mlstep.solvers.shared.activations import WeightRows, activated, shaped
+from mlstep.problem.types import Matrix, Number, Rows, Vector, shaped
+from mlstep.solvers.shared.activations import WeightRows, activated
 from mlstep.solvers.shared.stories import tenths
 
 MOST_UNITS_DRAWN = 6

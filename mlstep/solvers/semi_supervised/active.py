@@ -9,8 +9,8 @@ from pydantic import WrapValidator
 from mlstep.engine import Rule, Sheet, Slip, Step, Worked, by_value, make_table, mark
 from mlstep.engine.sheet import Best
 from mlstep.errors import KeyPath, counted
-from mlstep.problem import BaseProblem, ProblemError, key, one_of, setting, spelt_as
-from mlstep.problem.types import Label, LogBase, Many, Names, Probability, Rows, same_length, sums_to_one
+from mlstep.problem import BaseProblem, ProblemError, key, one_of, one_spelling, setting
+from mlstep.problem.types import Label, LogBase, Many, Names, Probability, Rows, numbered, same_length, sums_to_one
 from mlstep.solvers.shared.impurity import impurity_of_shares
 from mlstep.solvers.shared.stories import Level, by_level, row_names
 
@@ -100,7 +100,7 @@ HEADINGS = {
 def by_name(problem: Problem, given: Any) -> dict[str, Any]:
     if isinstance(given, dict):
         return given
-    names = problem.names or [str(i) for i in range(1, len(given) + 1)]
+    names = problem.names or numbered(len(given))
     same_length("names", names, "instances", len(given))
     return dict(zip(names, given, strict=True))
 
@@ -112,18 +112,12 @@ def class_names(problem: Problem, count: int, at: str) -> Sequence[str]:
         raise ProblemError(f"A row of '{at}' has only one probability.", cure, at)
     if problem.classes:
         same_length("classes", problem.classes, "probabilities in a row", count)
-    return problem.classes or [str(i) for i in range(1, count + 1)]
+    return problem.classes or numbered(count)
 
 
 def headed(problem: Problem, classes: Sequence[str]) -> list[str]:
     """Bare numbers would not read as headings."""
     return [name if problem.classes or not name.isdecimal() else f"class {name}" for name in classes]
-
-
-def entropy(sheet: Sheet, problem: Problem, naming: Rule, shares: Sequence[Any]) -> Step:
-    """A class with no share adds nothing, and is left out so that no log(0) is written."""
-    present = [p for p in shares if (p.value if isinstance(p, Step) else p) != 0]
-    return impurity_of_shares(sheet, naming, "entropy", present, problem.log_base)
 
 
 def ask(sheet: Sheet, strategy: str, scores: Mapping[str, Step]) -> Step:
@@ -138,7 +132,7 @@ def score(sheet: Sheet, problem: Problem, strategy: str, p: Sequence[Any]) -> St
     if strategy == "least-confident":
         return sheet.step(LEAST_CONFIDENT, p=p)
     if strategy == "entropy":
-        return entropy(sheet, problem, ENTROPY, p)
+        return impurity_of_shares(sheet, ENTROPY, "entropy", p, problem.log_base)
     ranked = sorted(p, key=by_value, reverse=True)
     return sheet.step(MARGIN, p_first=ranked[0], p_second=ranked[1], p_last=ranked[-1])
 
@@ -187,13 +181,11 @@ def cast_votes(sheet: Sheet, problem: Problem, instances: Mapping[str, Any]) -> 
 
 def read_votes(sheet: Sheet, problem: Problem, instances: Mapping[str, Any]) -> tuple[Votes, Sequence[str]]:
     rows = list(instances.values())
-    classes, spelt = list(problem.classes or ()), {}
-    for typed in dict.fromkeys(label for row in rows for label in row):
-        if not problem.classes and spelt_as(typed, classes) is None:
-            classes.append(typed)
-        if len(classes) > MOST_CLASSES:
-            raise ProblemError(f"There are more than {MOST_CLASSES} classes.", "Give labels, not scores.", "votes")
-        spelt[typed] = one_of(typed, classes, "class", "votes")
+    labels = list(dict.fromkeys(label for row in rows for label in row))
+    classes = problem.classes or list(dict.fromkeys(one_spelling(sheet, "'votes'", labels, any_case=True)))
+    if len(classes) > MOST_CLASSES:
+        raise ProblemError(f"There are more than {MOST_CLASSES} classes.", "Give labels, not scores.", "votes")
+    spelt = {label: one_of(label, classes, "class", "votes") for label in labels}
     if len(rows[0]) == 1:
         cure = "Give each instance a row with every model's label, as in [[a, a, b], [b, b, b]]."
         raise ProblemError("Each instance has only one vote, so nothing can disagree.", cure, "votes")
@@ -217,7 +209,7 @@ def by_committee(sheet: Sheet, problem: Problem, votes: Votes, classes: Sequence
             shares[name] = [
                 at.step(SHARE, class_=c, votes=labels.count(c), models=len(row), uses=cast) for c in classes
             ]
-            scores[name] = entropy(at, problem, VOTE_ENTROPY, shares[name])
+            scores[name] = impurity_of_shares(at, VOTE_ENTROPY, "entropy", shares[name], problem.log_base)
         chosen = ask(sheet, "committee", scores)
         lines = [[name, *shares[name], mark(step, name == chosen.value)] for name, step in scores.items()]
         sheet.table(["instance", *headed(problem, classes), "vote entropy"], lines, legend="the most disputed")
@@ -226,9 +218,7 @@ def by_committee(sheet: Sheet, problem: Problem, votes: Votes, classes: Sequence
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
-    if problem.was_given("committee") and problem.was_given("votes"):
-        raise ProblemError("Both 'committee' and 'votes' are given.", "Keep one of them.", "votes")
-    has_committee = problem.was_given("committee") or problem.was_given("votes")
+    has_committee = problem.only_one("committee", "votes")
     allowed = [
         name for name in HEADINGS if (has_committee if name == "committee" else problem.was_given("probabilities"))
     ]

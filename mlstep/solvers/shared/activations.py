@@ -8,7 +8,7 @@ from mlstep.engine import ZERO, Given, Rule, Slip
 from mlstep.engine.values import transpose
 from mlstep.errors import KeyPath
 from mlstep.problem import Keys, ProblemError, key
-from mlstep.problem.types import Matrix, Vector
+from mlstep.problem.types import Matrix, Vector, shaped
 
 Activation = Literal["sigmoid", "tanh", "relu", "linear", "softmax", "step"]
 WeightRows = Literal["to", "from"]
@@ -58,22 +58,6 @@ class Dense:
     def givens(self, name: str, with_bias: bool = True) -> list[Given]:
         bias = [Given(f"{name} bias", tuple(self.bias))] if with_bias else []
         return [Given(f"{name} weights", tuple(map(tuple, self.weights))), *bias]
-
-
-def shaped(matrix: Sequence[Sequence[Any]], rows: int | None, columns: int | None, at: str | KeyPath, why: str) -> Any:
-    """The matrix, if it has the shape wanted; None stands for any size. `why` says what fixes the shape."""
-    found = (len(matrix), len(matrix[0]))
-
-    def fits(shape: tuple[int, int]) -> bool:
-        return all(wanted in (None, size) for wanted, size in zip((rows, columns), shape, strict=True))
-
-    if fits(found):
-        return matrix
-    name = at if isinstance(at, str) else next(part for part in reversed(at) if isinstance(part, str))
-    meant = found[::-1] if fits(found[::-1]) else found
-    cause = f"'{name}' is {found[0]} × {found[1]}, but must be {rows or meant[0]} × {columns or meant[1]}: {why}."
-    cure = "Its transpose would fit: swap its rows and columns." if fits(found[::-1]) else "Check its rows and columns."
-    raise ProblemError(cause, cure, at)
 
 
 def dense_layer(

@@ -60,8 +60,8 @@ def with_log(rule: Rule, base: str) -> Rule:
 def impurity_of_shares(
     sheet: Sheet, naming: Rule, measure: str, shares: Iterable[Any], /, base: str = "2", **at: Any
 ) -> Step:
-    """`measure` is `entropy`, `gini` or `error`."""
-    return sheet.step(_rule(naming, measure, base), p=shares, **at)
+    """`measure` is `entropy`, `gini` or `error`. A share of 0 adds nothing, and is left out to avoid a log(0)."""
+    return sheet.step(_rule(naming, measure, base), p=[p for p in shares if value_of(p) != 0], **at)
 
 
 def impurity_of_counts(

@@ -19,6 +19,21 @@ PREDICTION = Rule(
     "Prediction for {query}",
     idea="Predict the class that the model rates highest.",
 )
+CONFIDENCE = Rule(
+    "confidence[{query}]",
+    "confidence({query})",
+    "p",
+    "Confidence in the prediction for {query}",
+    idea="It is the probability of the class that was predicted.",
+)
+SHARE_OF_VOTE = CONFIDENCE.but(
+    formula="vote / sum(votes)", idea="Divide the winner's vote by all the votes.", share=True
+)
+SHARE_OF_ROWS = CONFIDENCE.but(
+    formula="n_c / n",
+    idea="Among the rows that the model treats like this one, take the share of the predicted class.",
+    share=True,
+)
 CORRECT = Rule("correct", "correct", None, "Predictions that are right", minor=True)
 ACCURACY = Rule(
     "accuracy",
@@ -110,6 +125,15 @@ def pass_conventions_out(sheet: Sheet, at: str | KeyPath = "learner") -> None:
 
 def _key_name(at: str | KeyPath) -> str:
     return at if isinstance(at, str) else ".".join(str(part + 1 if isinstance(part, int) else part) for part in at)
+
+
+def the_queries(data: Dataset) -> str:
+    return "the query" if len(data.queries) == 1 else "each query"
+
+
+def and_predict(data: Dataset) -> str:
+    """The end of a question."""
+    return f", and predict {the_queries(data)}." if data.queries else "."
 
 
 def predict_queries(sheet: Sheet, model: Model, data: Dataset, why: str, regress: bool = False) -> list[Step]:

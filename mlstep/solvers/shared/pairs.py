@@ -7,7 +7,7 @@ from typing import Any
 
 from mlstep.engine import UNDEFINED, ZERO, Rule, Sheet, Step, value_of
 from mlstep.engine.numbers import approximate
-from mlstep.problem import Dataset, ProblemError, TableProblem, has_table, key, read_data, read_pairwise
+from mlstep.problem import Dataset, ProblemError, TableProblem, key, read_data, read_pairwise
 from mlstep.solvers.shared.distances import MetricKeys, Space
 
 # A larger matrix is recorded, but not laid out.
@@ -37,13 +37,10 @@ def rough(given: Any) -> float:
 
 def only_source(problem: PairKeys, *matrices: str) -> str:
     """The one key that states the rows: `data`, for any table, or one of `matrices`."""
-    given = ["data"] * has_table(problem) + [name for name in matrices if problem.was_given(name)]
-    if len(given) > 1:
-        raise ProblemError("The rows are stated in two ways.", f"Keep '{given[-1]}' or the other, not both.", given[-1])
-    if not given:
+    if not (given := problem.only_one("data", *matrices)):
         cure = "Add 'points: {A: [1, 2], B: [4, 6]}', a table in 'data', or a matrix of 'distances'."
         raise ProblemError("The problem has no rows.", cure, "points")
-    return given[0]
+    return given
 
 
 def read_rows(sheet: Sheet, problem: PairKeys) -> Dataset:

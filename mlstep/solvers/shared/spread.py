@@ -55,9 +55,3 @@ def spread_of(sheet: Sheet, groups: dict[str, list[Any]], mean: Rule = MEAN) -> 
     sheet.table(["cluster", "n", "mean", "SS", "offset"], lines)
     wcss = sheet.step(WCSS, SS=squares.values())
     return Spread(means, squares, wcss, sheet.step(BCSS, n=map(len, groups.values()), offset=offsets.values()))
-
-
-def sums_of_squares(sheet: Sheet, groups: dict[str, list[Any]]) -> tuple[Step, Step]:
-    """WCSS and BCSS of named groups of points."""
-    spread = spread_of(sheet, groups)
-    return spread.wcss, spread.bcss

@@ -6,25 +6,27 @@ from typing import Any
 
 from mlstep.engine import Rule, Sheet, Step, make_table
 from mlstep.errors import counted, listing
-from mlstep.problem import Dataset, ProblemError, Row, checked, has_table, one_of, read_data, read_pairwise
-from mlstep.problem.types import Labels, Many, Named, NonNegative, as_list, same_length
+from mlstep.problem import (
+    Dataset,
+    ProblemError,
+    Row,
+    checked,
+    has_table,
+    one_of,
+    one_spelling,
+    read_data,
+    read_pairwise,
+)
+from mlstep.problem.types import Labels, Many, Named, NonNegative, as_list, numbered, same_length
 from mlstep.solvers.classifiers.class_basics import warn_if_quantities
 from mlstep.solvers.classifiers.knn.keys import Problem
 from mlstep.solvers.classifiers.knn.voting import decide
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.distances import Space
-from mlstep.solvers.shared.learner import predict_queries
+from mlstep.solvers.shared.learner import SHARE_OF_VOTE, predict_queries
 from mlstep.solvers.shared.scaling import Scaler, fit_scaler
 
 DISTANCE = Rule("distance[{query},{row}]", "d({query}, {row})", None, "Distance from {query} to {row}")
-SHARE = Rule(
-    "confidence[{query}]",
-    "confidence({query})",
-    "vote / sum(votes)",
-    "Winner's share of the vote on {query}",
-    idea="Divide the winner's vote by all the votes.",
-    share=True,
-)
 WHY = "Of all the rows, the k nearest to the query decide."
 
 
@@ -60,7 +62,7 @@ class Neighbours:
     def confidence(self, sheet: Sheet, query: Row, prediction: Step) -> Step:
         if not (votes := prediction.candidates):
             return prediction
-        return sheet.step(SHARE, query=query.name, vote=votes[prediction.value], votes=votes.values())
+        return sheet.step(SHARE_OF_VOTE, query=query.name, vote=votes[prediction.value], votes=votes.values())
 
 
 def check_k(problem: Problem, data: Dataset) -> None:
@@ -93,7 +95,7 @@ def from_list(sheet: Sheet, problem: Problem, labels: list[str | None]) -> tuple
         given = checked(Named[NonNegative], problem.distances, "distances")
     else:
         values = checked(Many[NonNegative], problem.distances, "distances")
-        names = problem.names or tuple(str(i) for i in range(1, len(values) + 1))
+        names = problem.names or numbered(len(values))
         same_length("names", names, "distances", len(values))
         given = dict(zip(names, values, strict=True))
     same_length("labels", labels, "distances", len(given))
@@ -128,7 +130,8 @@ def from_distances(sheet: Sheet, problem: Problem) -> Neighbours:
         raise ProblemError("There is nothing to learn from.", "Give 'data', or 'distances' with 'labels'.", "distances")
     typed = problem.distances
     is_matrix = "\n" in typed.strip() if isinstance(typed, str) else any(isinstance(row, list) for row in typed)
-    whole, given = (from_matrix if is_matrix else from_list)(sheet, problem, list(problem.labels))
+    labels = one_spelling(sheet, "'labels'", (label or "" for label in problem.labels))
+    whole, given = (from_matrix if is_matrix else from_list)(sheet, problem, [label or None for label in labels])
     by_name = {row.name: row for row in whole}
     queries = tuple(by_name[name] if is_matrix else Row(name, {}) for name in given)
     rows = tuple(row for row in whole if row not in queries)

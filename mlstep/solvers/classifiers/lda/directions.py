@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, compare
+from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, compare, is_undefined
 from mlstep.engine.numbers import add
 from mlstep.problem.types import same_length
-from mlstep.solvers.classifiers.lda.estimates import Estimates, is_undefined
+from mlstep.solvers.classifiers.lda.estimates import Estimates
 from mlstep.solvers.classifiers.lda.keys import Problem
 from mlstep.solvers.classifiers.quadratic import minimise
 

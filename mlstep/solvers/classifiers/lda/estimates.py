@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, compare
+from mlstep.engine import Rule, Sheet, Slip, Step, compare, is_undefined
 from mlstep.engine.matrices import determinant, identity
-from mlstep.engine.values import equal, flatten, transpose
+from mlstep.engine.values import equal, transpose
 from mlstep.problem import Dataset, ProblemError, positive_label
+from mlstep.problem.types import shaped
 from mlstep.solvers.classifiers.class_basics import GIVEN_PRIOR, by_class, class_shares, class_sizes, positive_priors
 from mlstep.solvers.classifiers.lda.keys import Problem
-from mlstep.solvers.shared.activations import shaped
 from mlstep.solvers.shared.scaling import dividing
 
 MOST_FEATURES = 20
@@ -126,10 +126,6 @@ class Covariance:
     matrix: Step
     determinant: Step
     inverse: Step
-
-
-def is_undefined(step: Step) -> bool:
-    return any(x is UNDEFINED for x in flatten(step.value))
 
 
 def _pair(sheet: Sheet, problem: Problem, data: Dataset, classes: Sequence[str]) -> tuple[str, str]:

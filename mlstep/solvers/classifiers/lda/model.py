@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from mlstep.engine import Rule, Sheet, Slip, Step, compare
+from mlstep.engine import Rule, Sheet, Slip, Step, compare, is_undefined
 from mlstep.engine.figures import Boundary, Plot, Points
 from mlstep.problem import Dataset, ProblemError, has_table, read_data, read_queries_alone
 from mlstep.problem.queries import features_of
@@ -11,11 +11,11 @@ from mlstep.problem.table import feature_names
 from mlstep.solvers.classifiers.class_basics import OnlyClass, need_two_classes
 from mlstep.solvers.classifiers.lda import directions, estimates
 from mlstep.solvers.classifiers.lda.discriminants import Discriminant, Line
-from mlstep.solvers.classifiers.lda.estimates import Covariance, Estimates, is_undefined
+from mlstep.solvers.classifiers.lda.estimates import Covariance, Estimates
 from mlstep.solvers.classifiers.lda.keys import Problem
 from mlstep.solvers.linear.equation import write_equation
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.learner import predict_queries
+from mlstep.solvers.shared.learner import and_predict, predict_queries
 
 WEIGHTS = Rule(
     "weights",
@@ -212,7 +212,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     sheet.foresee(4 * len(data.queries) * len(data.classes), "query", "Ask about fewer rows.")
     model = fit_estimates(sheet, problem, data, found)
     kind = "quadratic" if problem.covariance == "per-class" else "sparse linear" if problem.l1 else "linear"
-    sheet.question(f"Fit a {kind} discriminant{', and classify the query' if data.queries else ''}.")
+    sheet.question(f"Fit a {kind} discriminant{and_predict(data)}")
     if data.queries:
         predict_queries(sheet, model, data, "Bayes' rule gives each class a posterior, and the largest wins.")
     else:

@@ -11,7 +11,7 @@ from mlstep.problem import Dataset, ProblemError, Row, has_table, one_of, read_d
 from mlstep.solvers.classifiers.class_basics import COUNT, PRIOR, by_class, class_shares, class_sizes, given_priors
 from mlstep.solvers.classifiers.nb import categorical, gaussian, words
 from mlstep.solvers.classifiers.nb.keys import Problem
-from mlstep.solvers.shared.learner import PREDICTION, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, predict_queries, the_queries
 
 SMOOTHED_PRIOR = PRIOR.but(
     formula="(n_c + alpha) / (N + alpha * n_classes)",
@@ -168,9 +168,7 @@ def solve(sheet: Sheet, problem: Problem) -> None:
     else:
         model, data = from_summary(sheet, problem)
     if data.queries:
-        sheet.question(
-            "Classify the query by naive Bayes." if len(data.queries) == 1 else "Classify each query by naive Bayes."
-        )
+        sheet.question(f"Classify {the_queries(data)} by naive Bayes.")
         predict_queries(sheet, model, data, "By Bayes' rule, the class with the largest score is the most probable.")
     else:
         sheet.question("Fit a naive Bayes model.")

@@ -38,24 +38,24 @@ KERNEL_SQUARED_NORM = SQUARED_NORM.but(
     idea="With a kernel, w is never written out. Add α·y·α·y·K over every pair of support vectors.",
     where="g is a support vector's Σ α·y·K, its score without b",
 )
-NORM = Rule("norm", "‖w‖", "sqrt(w_squared)", "Length of w", idea="Take the root of the squared length.")
+NORM = Rule("norm", "‖w‖", "sqrt(norm2_w)", "Length of w", idea="Take the root of the squared length.")
 HALF_MARGIN = Rule(
     "half_margin",
     "half margin",
-    "1 / w_length",
+    "1 / norm_w",
     "Distance from the boundary to the margin's edge",
     idea="The score rises by the length of w for each unit of distance, and is 1 at the edge.",
-    slips=[Slip("half-against-full", "2 / w_length", "That is the full width. From the boundary it is half of that.")],
+    slips=[Slip("half-against-full", "2 / norm_w", "That is the full width. From the boundary it is half of that.")],
 )
 MARGIN = Rule(
     "margin",
     "full margin",
-    "2 / w_length",
+    "2 / norm_w",
     "Full width of the margin",
     idea="The margin runs from f = -1 to f = +1.",
     slips=[
-        Slip("half-against-full", "1 / w_length", "That is one side only. The full width is twice that."),
-        Slip("root-left-out", "2 / w_length^2", "You divided by the squared length of w. Divide by its length."),
+        Slip("half-against-full", "1 / norm_w", "That is one side only. The full width is twice that."),
+        Slip("root-left-out", "2 / norm_w^2", "You divided by the squared length of w. Divide by its length."),
     ],
 )
 AGREEMENT = Rule("yf[{row}]", "y·f({row})", "y * f", "Functional margin of row {row}", minor=True)
@@ -73,14 +73,14 @@ SLACK = Rule(
 POSITION = Rule("position[{row}]", "position({row})", None, "Where row {row} lies", minor=True)
 TOTAL_SLACK = Rule("total_slack", "Σξ", "sum(xi)", "Total slack", minor=True)
 HARD_OBJECTIVE = Rule(
-    "objective", "objective", "w_squared / 2", "Objective", idea="A hard margin minimises half the squared length of w."
+    "objective", "objective", "norm2_w / 2", "Objective", idea="A hard margin minimises half the squared length of w."
 )
 OBJECTIVE = HARD_OBJECTIVE.but(
-    formula="w_squared / 2 + c * sum(xi)",
+    formula="norm2_w / 2 + c * sum(xi)",
     idea="Add half the squared length of w and c times the total slack.",
-    slips=[Slip("half-left-out", "w_squared + c * sum(xi)", "You took the whole squared length of w. Take half.")],
+    slips=[Slip("half-left-out", "norm2_w + c * sum(xi)", "You took the whole squared length of w. Take half.")],
 )
-DUAL = Rule("dual", "dual", "sum(alpha) - w_squared / 2", "Dual objective", minor=True)
+DUAL = Rule("dual", "dual", "sum(alpha) - norm2_w / 2", "Dual objective", minor=True)
 OPTIMAL = Rule("optimal", "optimal", None, "Whether the multipliers are optimal", minor=True)
 
 
@@ -161,9 +161,9 @@ def margins(sheet: Sheet, machine: Machine) -> tuple[Step, Step]:
             block = [[machine.gram.step(i, j) for j in machine.support] for i in machine.support]
             sums = sheet.step(KERNEL_SUMS, K=block, v=sheet.step(SIGNED, **machine.terms))
             squared = sheet.step(KERNEL_SQUARED_NORM, g=sums, **machine.terms)
-        length = sheet.step(NORM, w_squared=squared)
-        sheet.step(HALF_MARGIN, w_length=length)
-        margin = sheet.step(MARGIN, w_length=length)
+        length = sheet.step(NORM, norm2_w=squared)
+        sheet.step(HALF_MARGIN, norm_w=length)
+        margin = sheet.step(MARGIN, norm_w=length)
         if squared.value == 0:
             sheet.note("w is 0, so every point has the same score: there is no boundary, and no margin to measure.")
     return squared, margin
@@ -204,10 +204,10 @@ def check_rows(sheet: Sheet, machine: Machine, squared: Step, balance: Step | No
             sheet.note(f"This is no hard margin, as y·f < 1 in {listing(short)}. Give 'c' to put a price on slack.")
         sheet.step(TOTAL_SLACK, xi=slacks)
         objective = sheet.step(
-            HARD_OBJECTIVE if task.c is None else OBJECTIVE, w_squared=squared, xi=slacks, c=task.c or 0
+            HARD_OBJECTIVE if task.c is None else OBJECTIVE, norm2_w=squared, xi=slacks, c=task.c or 0
         )
         if alphas:
-            dual = sheet.step(DUAL, alpha=machine.terms["alpha"], w_squared=squared)
+            dual = sheet.step(DUAL, alpha=machine.terms["alpha"], norm2_w=squared)
             sheet.note("The dual, Σα - ‖w‖^2/2, is {dual}. At the optimum it equals the objective.", dual=dual)
     return objective
 

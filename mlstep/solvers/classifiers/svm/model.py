@@ -4,7 +4,6 @@ from typing import Any
 
 from mlstep.engine import ZERO, Sheet, Step
 from mlstep.engine.figures import Boundary, Plot, floats
-from mlstep.errors import counted
 from mlstep.problem import Dataset, ProblemError, has_table, read_data, read_queries_alone
 from mlstep.problem.types import same_length
 from mlstep.solvers.classifiers.class_basics import OnlyClass, need_two_classes
@@ -13,7 +12,7 @@ from mlstep.solvers.classifiers.svm.kernels import Kernel, gram_matrix
 from mlstep.solvers.classifiers.svm.keys import Problem
 from mlstep.solvers.classifiers.svm.machine import Machine, Task, check_rows, margins
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.learner import predict_queries
+from mlstep.solvers.shared.learner import and_predict, predict_queries
 from mlstep.solvers.shared.two_classes import two_classes
 
 
@@ -21,8 +20,7 @@ def given_line(sheet: Sheet, problem: Problem, data: Dataset) -> tuple[Step, Ste
     """w and b. Without 'b', a vector one longer than the rows has the bias first."""
     if problem.w is None:
         raise ProblemError("Regression scores a given line, and does not train one.", "Give 'w' and 'b'.", "task")
-    if problem.was_given("alphas"):
-        raise ProblemError("Both 'w' and 'alphas' are given.", "Keep one of them.", "alphas")
+    problem.only_one("w", "alphas")
     if problem.kernel != "linear":
         raise ProblemError("With this kernel there is no w to write out.", "Give 'alphas' in its place.", "w")
     w, b = problem.w, problem.b
@@ -112,8 +110,7 @@ def question(problem: Problem, data: Dataset) -> str:
         task = "Find the boundary and the margin that these multipliers give"
     else:
         task = f"Train a support vector machine with a {'hard' if problem.c is None else 'soft'} margin"
-    queries = "the query" if len(data.queries) == 1 else counted(len(data.queries), "query", "queries")
-    return f"{task}, and predict {queries}." if data.queries else f"{task}."
+    return task + and_predict(data)
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:

@@ -54,7 +54,7 @@ def tube_loss(sheet: Sheet, problem: Problem, line: Line) -> None:
         sheet.answer(total)
         squared = sheet.step(SQUARED_NORM.but(minor=problem.c is None), w=line.w)
         if problem.c is not None:
-            sheet.answer(sheet.step(OBJECTIVE, w_squared=squared, c=problem.c, xi=slacks))
+            sheet.answer(sheet.step(OBJECTIVE, norm2_w=squared, c=problem.c, xi=slacks))
 
     def plot() -> Plot:
         at = [plots.in_plane((*data.vector(row), row.number(data.target))) for row in data.rows]

@@ -10,7 +10,7 @@ from mlstep.problem import Dataset, ProblemError, Row, read_data
 from mlstep.solvers.classifiers.class_basics import warn_if_quantities
 from mlstep.solvers.classifiers.tree.keys import Problem
 from mlstep.solvers.classifiers.tree.splits import Group, Scorer, Test
-from mlstep.solvers.shared.learner import PREDICTION, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, SHARE_OF_ROWS, and_predict, predict_queries
 
 DEEPEST = 100
 # Given the sheet, a node's name and the features that vary there, the features that it may split on.
@@ -39,14 +39,6 @@ SHARE = Rule(
     "importance / sum(all)",
     "Share of the importance that is {feature}'s",
     minor=True,
-)
-PURITY = Rule(
-    "confidence[{query}]",
-    "confidence({query})",
-    "n_c / n",
-    "Share of the winning class where {query} ends",
-    idea="Take the winning class's share of that node's rows.",
-    share=True,
 )
 _WHY = {
     "gain": "Try each feature, and split on the one that lowers the entropy H most.",
@@ -185,7 +177,7 @@ class DecisionTree:
             return prediction
         group = self.path(query)[-1].group
         count = group.summary[self.data.classes.index(prediction.value)]
-        return sheet.step(PURITY, query=query.name, n_c=count, n=len(group.rows))
+        return sheet.step(SHARE_OF_ROWS, query=query.name, n_c=count, n=len(group.rows))
 
     def drawing(self, node: Node) -> Tree:
         if node.split:
@@ -228,9 +220,7 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset, offer: Offer | None = Non
 
 def solve(sheet: Sheet, problem: Problem) -> None:
     data = read_data(sheet, problem)
-    sheet.question(
-        f"Grow a tree that predicts {data.target}" + (", and use it on each query." if data.queries else ".")
-    )
+    sheet.question(f"Grow a tree that predicts {data.target}{and_predict(data)}")
     tree = fit(sheet, problem, data)
     if not (tree.regresses or problem.was_given("task") or problem.was_given("criterion")):
         warn_if_quantities(sheet, data)

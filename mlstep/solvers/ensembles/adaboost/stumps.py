@@ -12,7 +12,7 @@ from mlstep.solvers.classifiers.tree.splits import Test
 from mlstep.solvers.ensembles.adaboost.keys import Problem
 from mlstep.solvers.ensembles.adaboost.rounds import Booster
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.learner import predict_queries
+from mlstep.solvers.shared.learner import and_predict, predict_queries
 from mlstep.solvers.shared.two_classes import two_classes
 
 MOST_CUTS_SHOWN = 20
@@ -140,7 +140,7 @@ def fit(sheet: Sheet, problem: Problem, data: Dataset) -> Ensemble:
 def from_data(sheet: Sheet, problem: Problem) -> None:
     data = read_data(sheet, problem)
     task = f"Run {counted(problem.rounds, 'round')} of AdaBoost with stumps"
-    sheet.question(task + (", and predict each query." if data.queries else "."))
+    sheet.question(task + and_predict(data))
     model = fit(sheet, problem, data)
     booster = model.booster
     if model.stumps:

@@ -4,28 +4,24 @@ from collections.abc import Sequence
 
 from mlstep.engine import Rule, Sheet, make_table
 from mlstep.errors import listing
-from mlstep.problem import Dataset, ProblemError, spelt_as
-from mlstep.problem.types import same_length
+from mlstep.problem import Dataset, ProblemError, one_spelling, spelt_as
+from mlstep.problem.types import numbered, same_length
 from mlstep.solvers.ensembles.adaboost.keys import Problem
 from mlstep.solvers.ensembles.adaboost.rounds import ERROR, START, Booster, explain_update, say, update_rule, why_stop
-from mlstep.solvers.ensembles.combining import spellings
 from mlstep.solvers.shared.two_classes import two_classes
 
 WRONG_ROWS = Rule("wrong", "wrong rows", "epsilon * N", "Rows that are wrong", minor=True)
 
 
-def read_rounds(problem: Problem) -> tuple[list[str], list[list[str]]]:
+def read_rounds(sheet: Sheet, problem: Problem) -> tuple[list[str], list[list[str]]]:
     """The true classes and each round's predictions, spelt one way."""
-    if problem.actual is None or problem.predictions is None:
-        absent, given = ("actual", "predictions") if problem.actual is None else ("predictions", "actual")
-        raise ProblemError(f"'{given}' needs '{absent}' beside it.", f"Add '{absent}: [...]'.", given)
-    rounds: Sequence[Sequence[str]] = problem.predictions
-    if len(rounds[0]) == 1 < len(problem.actual):  # a flat list is one round
+    typed, rounds = problem.both("actual", "predictions")
+    if len(rounds[0]) == 1 < len(typed):  # a flat list is one round
         rounds = [[label for (label,) in rounds]]
-    same_length("actual", problem.actual, "predictions a round", len(rounds[0]))
-    spelt = spellings([*problem.actual, *(label for row in rounds for label in row)])
-    actual = [spelt[label] for label in problem.actual]
-    known = list(dict.fromkeys(actual))
+    same_length("actual", typed, "predictions a round", len(rounds[0]))
+    actual = one_spelling(sheet, "'actual'", typed)
+    cells = [label for row in rounds for label in row]
+    known, spelt = set(actual), dict(zip(cells, one_spelling(sheet, "'predictions'", cells), strict=True))
     return actual, [[spelt_as(label, known) or spelt[label] for label in row] for row in rounds]
 
 
@@ -41,8 +37,8 @@ def read_labels(problem: Problem, seen: Sequence[str]) -> tuple[str, str]:
 
 
 def from_predictions(sheet: Sheet, problem: Problem) -> None:
-    actual, rounds = read_rounds(problem)
-    names = problem.names or [str(i) for i in range(1, len(actual) + 1)]
+    actual, rounds = read_rounds(sheet, problem)
+    names = problem.names or numbered(len(actual))
     same_length("names", names, "rows", len(actual))
     sheet.foresee((len(rounds) + 2) * (len(actual) + 2), "predictions", "Use fewer rounds or fewer rows.")
     header = ["row", "actual", *(f"round {t}" for t in range(1, len(rounds) + 1))]

@@ -5,10 +5,10 @@ from typing import Any
 
 from mlstep.engine import Rule, Sheet, Step, make_table
 from mlstep.errors import listing
-from mlstep.problem import ProblemError, checked, spelt_as
+from mlstep.problem import ProblemError, checked, one_spelling, spelt_as
 from mlstep.problem.table import is_number
 from mlstep.problem.types import Number, Rows, Vector, same_length
-from mlstep.solvers.ensembles.combining import ERROR_RATE, Outcome, average, elect, error_of, measure, spellings
+from mlstep.solvers.ensembles.combining import ERROR_RATE, Outcome, average, elect, error_of, measure
 from mlstep.solvers.ensembles.vote.keys import Problem
 
 Grid = Sequence[Sequence[Any]]
@@ -25,10 +25,9 @@ def as_numbers(problem: Problem, typed: Grid) -> tuple[Grid, Sequence[Any]]:
 
 def as_labels(sheet: Sheet, problem: Problem, typed: Grid) -> tuple[Grid, Sequence[str], list[str]]:
     """The predictions, the true labels and the classes, each spelt one way."""
-    spelt = spellings(label for row in typed for label in row)
+    cells = [label for row in typed for label in row]
+    spelt = dict(zip(cells, one_spelling(sheet, "'predictions'", cells), strict=True))
     classes = list(dict.fromkeys(spelt.values()))
-    if len({label.casefold() for label in classes}) < len(classes):
-        sheet.warn(f"Of {listing(classes)}, some differ only by case. Spell them alike if they are the same.")
     actual = [spelt_as(label, classes) or label for label in problem.actual or ()]
     if problem.classes:
         listed = [spelt_as(label, classes) or label for label in problem.classes]

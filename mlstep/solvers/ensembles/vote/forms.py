@@ -8,8 +8,7 @@ from mlstep.solvers.ensembles.vote.keys import Problem
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
-    if problem.was_given("predictions") and problem.was_given("errors"):
-        raise ProblemError("Both 'predictions' and 'errors' are given.", "Keep one of them.", "errors")
+    problem.only_one("predictions", "errors")
     if problem.predictions:
         combine_predictions(sheet, problem, problem.predictions)
     elif problem.errors:

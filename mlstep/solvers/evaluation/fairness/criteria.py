@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from mlstep.engine import UNDEFINED, Rule, Sheet, Slip, Step, by_value, compare, make_table
 from mlstep.engine.numbers import Num
 from mlstep.errors import listing
-from mlstep.problem import ProblemError
+from mlstep.problem import ProblemError, spelt_as
 from mlstep.problem.types import same_length
 from mlstep.solvers.evaluation.fairness import rates as rates_of
 from mlstep.solvers.evaluation.fairness.keys import Problem
 from mlstep.solvers.evaluation.fairness.rates import NAMES, OVERALL, Rate
 from mlstep.solvers.evaluation.fairness.reweighting import reweight
-from mlstep.solvers.evaluation.outcomes import one_spelling, positives, refuse_shares
+from mlstep.solvers.evaluation.outcomes import positives, read_classes, refuse_shares
 
 
 @dataclass(frozen=True)
@@ -159,10 +159,10 @@ def read_lists(sheet: Sheet, problem: Problem) -> dict[str, list[str]]:
     if problem.group is None or not typed:
         absent, present = ("group", next(iter(typed))) if typed else ("actual", "group")
         raise ProblemError(f"The key '{absent}' is missing.", f"Add '{absent}: [...]', one for each instance.", present)
-    lists, before = {"group": one_spelling(problem.group, "group")}, list[str]()
+    lists, before = {"group": read_classes(sheet, problem.group, "group")}, list[str]()
     for name, labels in typed.items():
         same_length(name, labels, "in 'group'", len(problem.group))
-        lists[name] = before = one_spelling([*before, *labels], name)[len(before) :]
+        lists[name] = before = [spelt_as(label, set(before)) or label for label in read_classes(sheet, labels, name)]
         sheet.given(name)
     check_groups(sheet, lists["group"], "group")
     rows = enumerate(zip(*lists.values(), strict=True), 1)
@@ -190,12 +190,10 @@ def solve_lists(sheet: Sheet, problem: Problem) -> None:
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
-    forms = [name for name in ("group", "actual", "predicted") if problem.was_given(name)][:1]
-    forms += [name for name in ("counts", "rates") if problem.was_given(name)]
-    if len(forms) != 1:
-        cause = f"Both '{forms[0]}' and '{forms[1]}' are given." if forms else "There is nothing to compare."
+    lists = [name for name in ("group", "actual", "predicted") if problem.was_given(name)]
+    if not problem.only_one(*lists[:1], "counts", "rates"):
         cure = "Give one of: the lists 'group', 'actual' and 'predicted'; 'counts'; or 'rates'."
-        raise ProblemError(cause, cure, forms[1] if forms else "group")
+        raise ProblemError("There is nothing to compare.", cure, "group")
     if problem.counts:
         check_groups(sheet, problem.counts, "counts")
         rates = rates_of.from_counts(sheet, problem.counts)

@@ -7,11 +7,11 @@ from mlstep.engine import Num, Sheet, make_table
 from mlstep.errors import counted
 from mlstep.problem import ProblemError, checked, one_of
 from mlstep.problem.table import is_number
-from mlstep.problem.types import Labels, Many, Probability, Rows, Vector, same_length, sums_to_one
+from mlstep.problem.types import Labels, Many, Probability, Rows, Vector, numbered, same_length, sums_to_one
 from mlstep.solvers.evaluation.loss.keys import Problem
 from mlstep.solvers.evaluation.loss.probabilities import binary, categorical, odds
 from mlstep.solvers.evaluation.loss.regression import numeric_errors
-from mlstep.solvers.evaluation.outcomes import one_spelling, positives, shares_among
+from mlstep.solvers.evaluation.outcomes import positives, read_classes, shares_among
 
 
 def show(sheet: Sheet, other: str, headings: Iterable[str], actual: Sequence[Any], rows: Iterable[Any]) -> None:
@@ -62,15 +62,15 @@ def from_chances(sheet: Sheet, problem: Problem, p: Sequence[Num]) -> None:
     binary(sheet, problem.log_base, actual, y, p)
 
 
-def column_classes(problem: Problem, actual: Sequence[str], width: int) -> Sequence[str]:
+def column_classes(sheet: Sheet, problem: Problem, actual: Sequence[str], width: int) -> Sequence[str]:
     """As listed; or numbered, from 0 if that is among them; or in order of first appearance."""
     if problem.classes:
         same_length("classes", problem.classes, "probabilities in a row", width)
         return problem.classes
-    seen = list(dict.fromkeys(one_spelling(actual, "actual")))
-    numbered = [str(i + ("0" not in seen)) for i in range(width)]
-    if set(seen) <= set(numbered) and (len(seen) == width or {"0", str(width)} & set(seen) or width > 2):
-        return numbered
+    seen = list(dict.fromkeys(read_classes(sheet, actual, "actual")))
+    by_number = [str(i + ("0" not in seen)) for i in range(width)]
+    if set(seen) <= set(by_number) and (len(seen) == width or {"0", str(width)} & set(seen) or width > 2):
+        return by_number
     if len(seen) != width:
         cause = f"A row has {counted(width, 'probability', 'probabilities')}, but it is not clear of which classes."
         raise ProblemError(cause, "Add 'classes', in the order of the columns.", "probabilities")
@@ -85,13 +85,13 @@ def from_rows(sheet: Sheet, problem: Problem, p: Sequence[Sequence[Num]]) -> Non
     if is_nested(typed) or (len(p) == 1 and len(checked(Labels, typed, "actual")) > 1):
         targets = checked(Rows[Probability], typed if is_nested(typed) else [typed], "actual")
         same_length("actual", targets[0], "probabilities in a row", width)
-        classes = column_classes(problem, [str(i + 1) for i in range(width)], width)
+        classes = column_classes(sheet, problem, numbered(width), width)
         truths = [classes[y.index(1)] if 1 in y else y for y in targets]
         for i, y in enumerate(targets):
             sums_to_one(y, f"The true shares in row {i + 1}", ("actual", i))
     else:
         actual = checked(Labels, typed, "actual")
-        classes = column_classes(problem, actual, width)
+        classes = column_classes(sheet, problem, actual, width)
         truths = [one_of(label, classes, "class", "actual") for label in actual]
         targets = [[int(c == truth) for c in classes] for truth in truths]
     same_length("probabilities", p, "instances in 'actual'", len(truths))
@@ -105,8 +105,7 @@ def from_rows(sheet: Sheet, problem: Problem, p: Sequence[Sequence[Num]]) -> Non
 
 
 def solve(sheet: Sheet, problem: Problem) -> None:
-    if problem.predicted and problem.probabilities is not None:
-        raise ProblemError("Both 'predicted' and 'probabilities' are given.", "Keep one of them.", "probabilities")
+    problem.only_one("predicted", "probabilities")
     if problem.predicted and problem.actual is not None:
         from_numbers(sheet, problem, problem.predicted)
         return

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlstep.engine import INFINITY, Num, Rule, Sheet, Slip, Step, compare
+from mlstep.solvers.shared.impurity import WRONG_BASE, with_log
 
 ODDS = Rule(
     "odds[{row}]",
@@ -15,7 +16,6 @@ ODDS = Rule(
 )
 LOG_ODDS = Rule("log_odds[{row}]", "log-odds({row})", "ln(odds)", "Log-odds for row {row}", minor=True)
 TRUE_SHARE = Rule("p_true[{row}]", "p_true({row})", "y @ p", "Probability of the true class of row {row}", minor=True)
-WRONG_BASE = "You used the wrong logarithm: see 'log_base' in the conventions."
 BINARY = Rule(
     "loss[{row}]",
     "L({row})",
@@ -25,7 +25,7 @@ BINARY = Rule(
     where="y is 1 for the positive class, else 0",
     slips=[
         Slip("negatives-as-positives", "-log(p)", "You used p for a negative row. Its true class has 1 - p."),
-        Slip("wrong-base", "-(y * other(p) + (1 - y) * other(1 - p))", WRONG_BASE),
+        Slip("wrong-base", "-(y * other_log(p) + (1 - y) * other_log(1 - p))", WRONG_BASE),
     ],
 )
 CATEGORICAL = BINARY.but(
@@ -33,14 +33,14 @@ CATEGORICAL = BINARY.but(
     where="p_true is the probability given to the true class",
     slips=[
         Slip("largest-probability-used", "-log(max(p))", "You used the largest probability. Use the true class's."),
-        Slip("wrong-base", "-other(p_true)", WRONG_BASE),
+        Slip("wrong-base", "-other_log(p_true)", WRONG_BASE),
     ],
 )
 SOFT = BINARY.but(
     formula="-sum(y * log(p))",
     idea="Weight the logarithm of each class's probability by its true share, add, and change the sign.",
     where="y holds the true shares of the classes",
-    slips=[Slip("wrong-base", "-sum(y * other(p))", WRONG_BASE)],
+    slips=[Slip("wrong-base", "-sum(y * other_log(p))", WRONG_BASE)],
 )
 TOTAL = Rule("total_loss", "total", "sum(L)", "Total cross-entropy", idea="Add the losses of the rows.")
 CROSS_ENTROPY = Rule(
@@ -51,7 +51,6 @@ CROSS_ENTROPY = Rule(
     idea="Average the losses of the rows.",
     slips=[Slip("sum-for-mean", "total", "That is the total. Divide it by {n}.")],
 )
-_LOGARITHMS = {"e": ("ln", "log2"), "2": ("log2", "ln"), "10": ("log10", "ln")}
 
 
 def odds(sheet: Sheet, probabilities: Sequence[Any], of: str) -> list[Step]:
@@ -71,8 +70,7 @@ def odds(sheet: Sheet, probabilities: Sequence[Any], of: str) -> list[Step]:
 
 def cross_entropy(sheet: Sheet, base: str, rule: Rule, truths: Sequence[Any], rows: Sequence[Any]) -> None:
     """`rows` holds the inputs of each row's loss, and `truths` what to show as its actual class."""
-    log, other = _LOGARITHMS[base]
-    rule, shown = rule.using(log=log, other=other), "p_true" if "p_true" in rows[0] else "p"
+    rule, shown = with_log(rule, base), "p_true" if "p_true" in rows[0] else "p"
     with sheet.section("Cross-entropy", "The less probability the true class was given, the larger the loss."):
         losses = [sheet.step(rule, row=i, **inputs) for i, inputs in enumerate(rows, 1)]
         if several := len(rows) > 1:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlstep.engine import UNDEFINED, Num, Rule, Sheet, Slip
 from mlstep.engine.figures import Curve, Plot, Points
+from mlstep.problem.types import numbered
 from mlstep.solvers.shared.learner import MSE, SQUARED_ERROR
 from mlstep.solvers.shared.plots import in_plane
 
@@ -54,7 +55,7 @@ R2 = Rule(
 
 def draw(actual: Sequence[Num], predicted: Sequence[Num]) -> Plot:
     at = [in_plane(pair) for pair in zip(actual, predicted, strict=True)]
-    points = Points("", at, [str(i) for i in range(1, len(at) + 1)])
+    points = Points("", at, numbered(len(at)))
     perfect = Curve("no error", [(end(at)[0],) * 2 for end in (min, max)], dashed=True)
     return Plot("Predicted against actual", "actual", "predicted", (points, perfect), square=True)
 

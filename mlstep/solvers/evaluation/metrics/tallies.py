@@ -7,11 +7,10 @@ from typing import Any
 
 from mlstep.engine import Rule, Sheet, Slip, Step, make_table
 from mlstep.errors import KeyPath, listing
-from mlstep.problem import ProblemError, one_of, positive_label, spelt_as
-from mlstep.problem.types import same_length
+from mlstep.problem import ProblemError, one_of, one_spelling, positive_label, spelt_as
+from mlstep.problem.types import same_length, shaped
 from mlstep.solvers.evaluation.metrics.keys import Counts, Problem
 from mlstep.solvers.evaluation.outcomes import refuse_shares
-from mlstep.solvers.shared.activations import shaped
 
 MOST_CLASSES = 50
 
@@ -92,14 +91,13 @@ def from_matrix(sheet: Sheet, problem: Problem, matrix: Sequence[Sequence[int]])
 
 def from_lists(sheet: Sheet, problem: Problem, actual: Sequence[str], predicted: Sequence[str]) -> Tallies:
     same_length("predicted", predicted, "entries in 'actual'", len(actual))
+    actual, predicted = one_spelling(sheet, "'actual'", actual), one_spelling(sheet, "'predicted'", predicted)
     classes = problem.classes or tuple(dict.fromkeys(actual))
     if not problem.classes and len(classes) <= MOST_CLASSES:
         refuse_shares(predicted, classes)
         classes += tuple(c for c in dict.fromkeys(predicted) if not spelt_as(c, classes))
         sheet.convention("classes", ", ".join(classes))
     positive = _positive(problem, classes)
-    if len({c.casefold() for c in classes}) < len(classes):
-        sheet.warn(f"The classes {listing(classes)} include some that differ only by case, and count as different.")
     pairs = [
         (one_of(a, classes, "class", "actual"), one_of(p, classes, "class", "predicted"))
         for a, p in zip(actual, predicted, strict=True)

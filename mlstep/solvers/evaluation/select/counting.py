@@ -7,7 +7,7 @@ from typing import Any
 
 from mlstep.engine import INFINITY, Rule, Sheet, Slip, Step, make_table
 from mlstep.problem import Dataset, ProblemError, checked, one_of
-from mlstep.problem.types import Named, Rows, Whole, same_length
+from mlstep.problem.types import Named, Rows, Whole, numbered, same_length
 from mlstep.solvers.evaluation.select.keys import Problem
 from mlstep.solvers.evaluation.select.ranking import SELECTED, keep_best
 from mlstep.solvers.shared.impurity import WRONG_BASE, with_log
@@ -131,8 +131,8 @@ def typed_counts(sheet: Sheet, problem: Problem) -> Counts:
         raise ProblemError("'counts' needs two classes or more.", cure, "counts")
     if not any(map(any, rows)):
         raise ProblemError("Every count is 0.", "Give the number of rows in each cell.", "counts")
-    values = values or tuple(str(i) for i in range(1, len(rows) + 1))
-    classes = classes or tuple(str(i) for i in range(1, len(rows[0]) + 1))
+    values = values or numbered(len(rows))
+    classes = classes or numbered(len(rows[0]))
     same_length("names", values, "rows of counts", len(rows))
     same_length("classes", classes, "columns of counts", len(rows[0]))
     sheet.given(

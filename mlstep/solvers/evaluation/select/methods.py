@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mlstep.engine import Sheet
 from mlstep.errors import counted, listing
-from mlstep.problem import Dataset, ProblemError, has_table, read_data
+from mlstep.problem import Dataset, ProblemError, read_data
 from mlstep.solvers.evaluation.select import counting, embedded, wrappers
 from mlstep.solvers.evaluation.select.correlation import by_correlation
 from mlstep.solvers.evaluation.select.keys import BY_COUNTS, WRAPPERS, Problem
@@ -25,11 +25,9 @@ NAMES = {
 
 
 def check_form(problem: Problem, method: str) -> None:
-    forms = ["data"] * has_table(problem) + [name for name in ("counts", "scores") if problem.was_given(name)]
-    if len(forms) > 1:
-        raise ProblemError(f"Both '{forms[0]}' and '{forms[1]}' are given.", "Keep one of them.", forms[1])
+    given = problem.only_one("data", "counts", "scores")
     for form, methods in (("counts", BY_COUNTS), ("scores", WRAPPERS)):
-        if form in forms and method not in methods:
+        if form == given and method not in methods:
             cure = f"Use {listing(methods, 'or')}, or give the table in 'data'."
             raise ProblemError(f"'method: {method}' cannot work from '{form}'.", cure, "method")
 

@@ -3,29 +3,19 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mlstep.engine import UNDEFINED, Rule, Sheet, Step
+from mlstep.engine import UNDEFINED, Rule, Sheet, Step, is_finite
 from mlstep.engine.step import Entry
 from mlstep.problem import Dataset, Row, setting
 from mlstep.solvers.evaluation import loss as measures
 from mlstep.solvers.linear.collinear import collinearity
-from mlstep.solvers.linear.descent import (
-    DescentKeys,
-    Run,
-    Schedule,
-    and_predict,
-    descend,
-    is_finite,
-    read_schedule,
-    review,
-    the_queries,
-)
+from mlstep.solvers.linear.descent import DescentKeys, Run, Schedule, descend, read_schedule, review
 from mlstep.solvers.linear.equation import write_equation
 from mlstep.solvers.linear.families import RESIDUAL, Z, squared_error
 from mlstep.solvers.linear.figures import plot_means
 from mlstep.solvers.linear.linreg.lasso import coordinate_descent
 from mlstep.solvers.linear.linreg.normal import normal_equations
 from mlstep.solvers.linear.objective import Objective, examples_of
-from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, predict_queries
+from mlstep.solvers.shared.learner import PREDICTION, LearnerProblem, and_predict, predict_queries, the_queries
 from mlstep.solvers.shared.weights import Inputs, WeightKeys, read_rows_or_queries
 
 

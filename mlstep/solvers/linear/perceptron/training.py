@@ -10,11 +10,11 @@ from mlstep.engine.values import equal
 from mlstep.problem import Dataset, Row
 from mlstep.problem.table import is_number
 from mlstep.problem.types import number
-from mlstep.solvers.linear.descent import FINAL, state_zero_start, the_queries
+from mlstep.solvers.linear.descent import FINAL, state_zero_start
 from mlstep.solvers.linear.figures import plot_boundaries
 from mlstep.solvers.linear.perceptron.keys import Problem
 from mlstep.solvers.linear.perceptron.unit import OUTPUT, Perceptron, Z
-from mlstep.solvers.shared.learner import predict_queries
+from mlstep.solvers.shared.learner import predict_queries, the_queries
 from mlstep.solvers.shared.two_classes import two_classes
 from mlstep.solvers.shared.weights import Inputs, read_rows_or_queries
 

@@ -39,13 +39,13 @@ TARGET = Rule(
 )
 LENGTH = Rule(
     "length[{word}]",
-    "|{word}|",
+    "‖{word}‖",
     "sqrt(sum(v^2))",
     "Length of the vector of {word}",
     idea="Add the squares of the entries, and take the root.",
     slips=[Slip("no-root", "sum(v^2)", "That is the squared length. Take its square root.")],
 )
-TARGET_LENGTH = LENGTH.but(id="target_length", symbol="|t|", title="Length of the point aimed at")
+TARGET_LENGTH = LENGTH.but(id="target_length", symbol="‖t‖", title="Length of the point aimed at")
 DOT = Rule(
     "dot[{word}]",
     "dot({word})",
@@ -56,12 +56,12 @@ DOT = Rule(
 SIMILARITY = Rule(
     "similarity[{word}]",
     "cos({word})",
-    "dot / (length_t * length_v)",
+    "dot / (norm_t * norm_v)",
     "Cosine similarity of {word} with {other}",
     idea="Divide the dot product by both lengths.",
     slips=[
         Slip("lengths-left-out", "dot", "That is the dot product, which favours long vectors. Divide by both lengths."),
-        Slip("distance-for-similarity", "1 - dot / (length_t * length_v)", "That is the distance, 1 minus the cosine."),
+        Slip("distance-for-similarity", "1 - dot / (norm_t * norm_v)", "That is the distance, 1 minus the cosine."),
     ],
 )
 NEAREST = Rule(
@@ -112,9 +112,7 @@ def read_asked(problem: Problem) -> Asked:
     if len(asked.analogy) not in (0, 3):
         cause = f"'analogy' has {counted(len(asked.analogy), 'word')}, not 3."
         raise ProblemError(cause, "Write [a, b, c] for 'a is to b as c is to what?'.", "analogy")
-    if bool(asked.centre) != bool(asked.context):
-        given, absent = ("centre", "context") if asked.centre else ("context", "centre")
-        raise ProblemError(f"There is a '{given}' but no '{absent}'.", f"Add '{absent}: WORD'.", given)
+    problem.both("centre", "context")
     for name, own in (("nearest", asked.nearest), ("analogy", asked.analogy)):
         if set(problem.vectors) <= set(own):
             raise ProblemError("There is no other word to compare with.", "Add more words to 'vectors'.", name)
@@ -139,7 +137,7 @@ def closest(sheet: Sheet, rule: Rule, t: Step, length: Step, others: Vectors) ->
     for word, v in others.items():
         at = sheet.at(word=word)
         dot, own = at.step(DOT, t=t, v=v), at.step(LENGTH, v=v)
-        lines.append([word, dot, own, at.step(SIMILARITY, dot=dot, length_t=length, length_v=own)])
+        lines.append([word, dot, own, at.step(SIMILARITY, dot=dot, norm_t=length, norm_v=own)])
     if any(line[-1].value is UNDEFINED for line in lines):
         sheet.note("A vector of zeros has no direction, so its cosine with another is undefined.")
     best = sheet.choose(rule, "max", {line[0]: line[-1] for line in lines})

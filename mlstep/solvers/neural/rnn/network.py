@@ -6,12 +6,12 @@ from mlstep.engine import ZERO, Given, Rule, Sheet, Slip, Step, compare, make_ta
 from mlstep.engine.values import transpose
 from mlstep.errors import counted
 from mlstep.problem import ProblemError
-from mlstep.problem.types import sums_to_one
+from mlstep.problem.types import shaped, sums_to_one
 from mlstep.solvers.neural import recurrent
 from mlstep.solvers.neural.recurrent import NET, STATE, Weights
 from mlstep.solvers.neural.rnn.gradients import Moment, Unrolled, through_time
 from mlstep.solvers.neural.rnn.keys import Problem
-from mlstep.solvers.shared.activations import Dense, activated, dense_layer, shaped
+from mlstep.solvers.shared.activations import Dense, activated, dense_layer
 
 OUTPUT = Rule("output[{t}]", "o({t})", None, "Output at step {t}")
 OUTPUT_NET = Rule(

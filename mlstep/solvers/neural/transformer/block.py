@@ -6,11 +6,12 @@ from typing import Any
 from mlstep.engine import ZERO, Given, Rule, Sheet, Slip, Step, compare
 from mlstep.errors import counted, listing
 from mlstep.problem import ProblemError
+from mlstep.problem.types import shaped
 from mlstep.solvers.neural.attention import by_token, self_attention, show_matrices, show_tokens, token_names, width
 from mlstep.solvers.neural.transformer.keys import Problem
 from mlstep.solvers.neural.transformer.positions import CODE, position_code
 from mlstep.solvers.shared import scaling
-from mlstep.solvers.shared.activations import Dense, activated, dense_layer, shaped
+from mlstep.solvers.shared.activations import Dense, activated, dense_layer
 
 X = Rule(
     "x",

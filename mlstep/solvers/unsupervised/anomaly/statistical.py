@@ -3,10 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
-from mlstep.engine import UNDEFINED, Num, Rule, Sheet, Slip, Step, compare, numbers
+from mlstep.engine import UNDEFINED, Num, Rule, Sheet, Slip, Step, compare, is_undefined, numbers
 from mlstep.engine.display import Style
 from mlstep.engine.notation import plain
-from mlstep.engine.values import flatten
 from mlstep.problem import Dataset, ProblemError
 from mlstep.solvers.shared.scaling import Z_SCORE, dividing, moments
 from mlstep.solvers.unsupervised.anomaly.keys import Problem
@@ -267,7 +266,7 @@ def mahalanobis(sheet: Sheet, problem: Problem, data: Dataset) -> dict[Case, Ste
         covariance = sheet.step(rule, V=list(offsets.values())[:n], n=n, axes=axes)
         inverse = sheet.step(INVERSE, S=covariance, axes=axes)
     with sheet.section("Distances", "An offset counts for less along a direction in which the rows vary a lot."):
-        if UNDEFINED in flatten(inverse.value):  # or a row at the mean would score 0, as 0 times anything
+        if is_undefined(inverse):  # or a row at the mean would score 0, as 0 times anything
             sheet.note(_SINGULAR)
             rule = ROOT.but(formula=None, slips=(), idea="See whether the covariance has an inverse.")
             return {case: case.sheet.found(rule, UNDEFINED, uses=inverse) for case in cases}

@@ -2,7 +2,7 @@
 
 from mlstep.engine import Num, Rule, Sheet, Step, make_table
 from mlstep.problem import ProblemError, Row, checked
-from mlstep.problem.types import Probability, Rows, same_length, sums_to_one
+from mlstep.problem.types import Probability, Rows, numbered, same_length, sums_to_one
 from mlstep.solvers.shared.impurity import impurity_of_shares
 from mlstep.solvers.unsupervised.anomaly.keys import Problem
 from mlstep.solvers.unsupervised.anomaly.verdict import SCORE, Case, tabulate
@@ -25,7 +25,7 @@ def _read(sheet: Sheet, problem: Problem) -> dict[str, tuple[Num, ...]]:
     rows = checked(Rows[Probability], list(given.values()) if isinstance(given, dict) else given, "probabilities")
     if len(rows[0]) == 1 and not isinstance(given, dict):  # a flat list is one row
         rows = (tuple(p for (p,) in rows),)
-    names = list(given) if isinstance(given, dict) else problem.names or [str(i + 1) for i in range(len(rows))]
+    names = list(given) if isinstance(given, dict) else problem.names or numbered(len(rows))
     same_length("names", names, "rows", len(rows))
     found = dict(zip(names, rows, strict=True))
     for name, row in found.items():
@@ -43,7 +43,7 @@ def entropy(sheet: Sheet, problem: Problem) -> dict[Case, Step]:
     with sheet.section("How unsure is the classifier?", "Evenly spread probabilities mean that no class fits."):
         for name, p in rows.items():
             case = Case(name, Row(name, {}), sheet.at(row=name), is_query=False)
-            score = impurity_of_shares(case.sheet, ENTROPY, "entropy", [x for x in p if x != 0], problem.log_base)
+            score = impurity_of_shares(case.sheet, ENTROPY, "entropy", p, problem.log_base)
             lines[case] = [case.sheet.step(TOP, p=p), score]
         tabulate(sheet, ["top probability", "score"], lines)
     return {case: score for case, (_, score) in lines.items()}

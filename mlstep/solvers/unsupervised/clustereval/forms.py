@@ -82,9 +82,9 @@ def from_rows(sheet: Sheet, problem: Problem) -> None:
     data = read_rows(sheet, problem) if source == "data" else None
     pairs = given_pairs(sheet, problem) if source == "distances" else None
     names = [row.name for row in data.rows] if data else pairs.names if pairs else names_without_a_table(problem)
-    own = read_clusters(problem.clusters, names)
+    own = read_clusters(sheet, problem.clusters, names)
     groups = {cluster: [row for row in names if own[row] == cluster] for cluster in dict.fromkeys(own.values())}
-    labels = None if problem.labels is None else read_labels(problem.labels, names)
+    labels = None if problem.labels is None else read_labels(sheet, problem.labels, names)
     if labels is None and data and data.targets:
         labels = {row.name: data.y(row) if row.has(data.target) else None for row in data.rows}
     show_clusters(sheet, groups, labels)

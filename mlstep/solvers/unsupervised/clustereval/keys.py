@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mlstep.engine import Sheet
 from mlstep.errors import listing
-from mlstep.problem import ProblemError, checked, key, one_of, setting, spelt_as
+from mlstep.problem import ProblemError, checked, key, one_of, one_spelling, setting, spelt_as
 from mlstep.problem.types import (
     Count,
     Label,
@@ -17,6 +18,7 @@ from mlstep.problem.types import (
     Rows,
     Whole,
     as_list,
+    numbered,
     same_length,
 )
 from mlstep.problem.yaml_text import is_missing
@@ -57,12 +59,12 @@ def names_without_a_table(problem: Problem) -> Sequence[str]:
         return list(problem.labels)
     groups = _listed_groups(problem.clusters, ())
     if groups is None:
-        return [str(i + 1) for i in range(len(checked(Labels, problem.clusters, "clusters")))]
+        return numbered(len(checked(Labels, problem.clusters, "clusters")))
     listed = [name for rows in groups.values() for name in rows]
     if not all(name.isdecimal() for name in listed):
         cure = "Add 'names' in the order of the labels, or write 'labels: {A: cat, B: dog}'."
         raise ProblemError("It is not clear which label belongs to which row.", cure, "labels")
-    return [str(i + 1) for i in range(len(set(listed)))]
+    return numbered(len(set(listed)))
 
 
 def refuse_column_names(problem: Problem) -> None:
@@ -75,7 +77,7 @@ def refuse_column_names(problem: Problem) -> None:
         raise ProblemError(f"'clusters' names the column '{name}'.", cure, "clusters")
 
 
-def read_clusters(clusters: Any, names: Sequence[str]) -> dict[str, str]:
+def read_clusters(sheet: Sheet, clusters: Any, names: Sequence[str]) -> dict[str, str]:
     """Each row's cluster, with the clusters in the order typed."""
     groups = _listed_groups(clusters, names)
     if groups is None:
@@ -83,7 +85,7 @@ def read_clusters(clusters: Any, names: Sequence[str]) -> dict[str, str]:
             Labels, [clusters[row] for row in names] if isinstance(clusters, dict) else clusters, "clusters"
         )
         same_length("clusters", labels, "rows", len(names))
-        return dict(zip(names, labels, strict=True))
+        return dict(zip(names, one_spelling(sheet, "'clusters'", labels), strict=True))
     found: dict[str, str] = {}
     for cluster, rows in groups.items():
         for typed in rows:
@@ -95,17 +97,15 @@ def read_clusters(clusters: Any, names: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def read_labels(labels: Any, names: Sequence[str]) -> dict[str, str | None]:
-    def known(given: Any) -> str | None:
-        return (
-            None if given is None or (isinstance(given, str) and is_missing(given)) else checked(Label, given, "labels")
-        )
-
+def read_labels(sheet: Sheet, labels: Any, names: Sequence[str]) -> dict[str, str | None]:
     if isinstance(labels, dict):
-        return dict.fromkeys(names) | {one_of(row, names, "row", "labels"): known(x) for row, x in labels.items()}
-    listed = as_list(labels)
-    same_length("labels", listed, "rows", len(names))
-    return dict(zip(names, map(known, listed), strict=True))
+        typed = {one_of(row, names, "row", "labels"): label for row, label in labels.items()}
+    else:
+        same_length("labels", listed := as_list(labels), "rows", len(names))
+        typed = dict(zip(names, listed, strict=True))
+    known = {row: x for row, x in typed.items() if x is not None and not (isinstance(x, str) and is_missing(x))}
+    spelt = one_spelling(sheet, "'labels'", (checked(Label, label, "labels") for label in known.values()))
+    return dict.fromkeys(names) | dict(zip(known, spelt, strict=True))
 
 
 def read_counts(problem: Problem) -> dict[str, dict[str, int]]:
@@ -118,5 +118,5 @@ def read_counts(problem: Problem) -> dict[str, dict[str, int]]:
     same_length("classes", classes, "columns in 'counts'", len(rows[0]))
     if not all(map(any, rows)):
         raise ProblemError("A cluster has no rows.", "Leave out its row of zeros.", "counts")
-    clusters = list(problem.counts) if named else [str(i + 1) for i in range(len(rows))]
+    clusters = list(problem.counts) if named else numbered(len(rows))
     return {cluster: dict(zip(classes, row, strict=True)) for cluster, row in zip(clusters, rows, strict=True)}

@@ -8,7 +8,7 @@ from mlstep.errors import counted
 from mlstep.problem import Dataset, ProblemError, Row, read_data
 from mlstep.solvers.shared import plots
 from mlstep.solvers.shared.learner import PREDICTION
-from mlstep.solvers.shared.spread import sums_of_squares
+from mlstep.solvers.shared.spread import spread_of
 from mlstep.solvers.unsupervised.kmeans.iteration import ASSIGN, DISTANCE, Clustering, cluster
 from mlstep.solvers.unsupervised.kmeans.keys import Problem
 from mlstep.solvers.unsupervised.kmeans.starts import is_farthest_first, labelled
@@ -22,7 +22,7 @@ def quality(sheet: Sheet, problem: Problem, found: Clustering) -> Step:
         if problem.metric != "euclidean" or problem.centre != "mean":
             sheet.note("These always use squared Euclidean distances and the clusters' means.")
         groups = {str(i): list(map(found.space.point, rows)) for i, rows in enumerate(found.members, 1) if rows}
-        return sums_of_squares(sheet, groups)[0]
+        return spread_of(sheet, groups).wcss
 
 
 def elbow(sheet: Sheet, problem: Problem, data: Dataset, known: dict[int, Step]) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mlstep.engine import UNDEFINED, ZERO, Rule, Sheet, Slip, Step, by_value, compare, value_of
+from mlstep.engine import ZERO, Rule, Sheet, Slip, Step, by_value, compare, is_undefined
 from mlstep.engine.figures import Arrow, Plot, floats
-from mlstep.engine.values import equal, flatten, transpose
+from mlstep.engine.values import equal, transpose
 from mlstep.errors import counted, listing
 from mlstep.problem import Dataset, ProblemError, Row, has_table, read_data, read_queries_alone
 from mlstep.problem.table import feature_names
+from mlstep.problem.types import shaped
 from mlstep.solvers.shared import plots
-from mlstep.solvers.shared.activations import shaped
 from mlstep.solvers.shared.scaling import dividing, fit_scaler
 from mlstep.solvers.unsupervised.pca.components import EIGENVALUE, decompose, shares
 from mlstep.solvers.unsupervised.pca.keys import Problem
@@ -158,7 +158,7 @@ def from_data(sheet: Sheet, problem: Problem) -> None:
         s = sheet.step(rule, axes=[data.features] * 2, n=n, **rows)
         sheet.note("This takes n·d^2 = {cost} multiplications.", cost=sheet.step(COST, n=n, d=d))
     values, components = decompose(sheet, s)
-    if d == 2 and not scaled and not any(x is UNDEFINED for x in flatten(value_of(components))):
+    if d == 2 and not scaled and not is_undefined(components):
         sheet.plot(lambda: axes_plot(data, centred.inputs["mu"], values, components))
     sheet.answer(*values[:keep], *components[:keep], *shares(sheet, values, keep))
     projections = project(sheet, data, centred, components[:keep])
