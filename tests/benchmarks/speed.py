@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 from random import Random
+from statistics import mean, median
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
@@ -27,33 +28,45 @@ print(CategoricalNB().fit(codes.transform(rows), list("NNYYYN")).predict(codes.t
 LIBRARIES = "import typer, rich.console, sympy, numpy, yaml; from pydantic import BaseModel"
 # Work that needs mlstep in memory is done in a child, since a child's peak memory starts from its parent's.
 PREPARE = "from tests.benchmarks import speed; speed.prepare()"
+NB = ("-m", "mlstep", "nb")
 CHOSEN = sys.argv[1:]
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    ratio: float = 1
 
 
-def python(*words, runs=1):
-    """The quickest of some runs of a whole process."""
-    costs = []
-    for _ in range(1 if CHOSEN else runs):
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            [sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        assert child.returncode in (0, 1 if "why" in words else 0), words
-        costs.append(
-            Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-        )
-    return min(costs)
+def python(*words):
+    """One run of a whole process."""
+    started = time.perf_counter()
+    child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    assert child.returncode in (0, 1 if "why" in words else 0), words
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def mlstep(*words, runs=1):
-    return python("-m", "mlstep", *words, runs=runs)
+def mlstep(*words):
+    return python("-m", "mlstep", *words)
+
+
+def compared(*words, base=NB, runs=5):
+    """A command and its baseline take turns, since a machine's speed drifts. The ratio is the median of the turns."""
+    pairs = [(mlstep(*words), python(*base)) for _ in range(1 if CHOSEN else runs)]
+    return Cost(
+        median(own.seconds for own, _ in pairs),
+        max(own.megabytes for own, _ in pairs),
+        median(own.seconds / other.seconds for own, other in pairs),
+    )
+
+
+def worst(costs, again):
+    """The name and cost of the highest ratio. Noise makes outliers, so the highest few are measured with more care."""
+    final = {name: again(name) for name in sorted(costs, key=lambda name: costs[name].ratio)[-8:]}
+    name = max(final, key=lambda name: final[name].ratio)
+    return name, final[name]._replace(megabytes=max(cost.megabytes for cost in costs.values()))
 
 
 def prepare():
@@ -95,69 +108,62 @@ def prepare():
     Path("facts.json").write_text(json.dumps({"steps": steps, "marking": marking, "bundled": whys}))
 
 
+def targets(facts):
+    """Print each ratio beside its target, and tell whether all are met."""
+    sklearn, libraries = ("-c", SKLEARN), ("-c", LIBRARIES)
+    nb = compared("nb", base=sklearn, runs=15)
+    each = {name: compared("solve", name, runs=1) for name in facts["bundled"]}
+    slowest, solving = worst(each, lambda name: compared("solve", name))
+    largest = sorted(facts["bundled"], key=facts["bundled"].get)[-20:]
+    whys = {name: compared("why", name, "0.76543", runs=1) for name in largest}
+    hardest, why = worst(whys, lambda name: compared("why", name, "0.76543", runs=3))
+    export, marking = mlstep("export", *each, "-o", "all.md"), mean(facts["marking"])
+    export = export._replace(ratio=export.seconds / sum(cost.seconds for cost in each.values()))
+    rows = [
+        ("`mlstep nb`", nb, "a scikit-learn script", 0.6, 150),
+        ("`mlstep nb`", compared("nb", base=libraries, runs=15), "importing its libraries", 1.25, 150),
+        ("`--help`", compared("--help", base=sklearn), "a scikit-learn script", 0.25, 150),
+        (f"Slowest bundled problem, `{slowest}`", solving, "", 1.5, 200),
+        ("`svm` on 50 points", compared("solve", "svm.yaml"), "", 4, 200),
+        ("`hclust` on 60 points", compared("solve", "hclust.yaml"), "", 6, 200),
+        ("Marking an answer (mean; half of the numbers wrong)", Cost(marking, 0, marking / nb.seconds), "", 0.1, 200),
+        (f"Slowest fruitless `why`, `{hardest}`", why, "", 4, 200),
+        ("Exporting all bundled problems to Markdown", export, "solving each in its own process", 0.2, 400),
+        ("`progress` with 100,000 answers", compared("progress"), "", 1.5, 200),
+        ("`explain`", compared("explain", "overfitting"), "", 0.6, 200),
+    ]
+    print("| What | Against | Ratio | At most | Seconds | MB |\n|---|---|--:|--:|--:|--:|")
+    met = []
+    for what, cost, against, most, memory in rows:
+        met.append(cost.ratio <= most and cost.megabytes < memory)
+        measured = f"{most} | {cost.seconds:.2f} | {round(cost.megabytes) or ''}"
+        print(f"| {what} | {against or '`mlstep nb`'} | {cost.ratio:.2f}{' MISSED' * (not met[-1])} | {measured} |")
+    return all(met)
+
+
+def growth(steps):
+    """Print each solver's cost at two sizes, and tell whether none grows faster than its recorded values."""
+    print("\n| Solver | Values | Time | MB | Values at 10× | Time at 10× | MB at 10× |\n|---|--:|--:|--:|--:|--:|--:|")
+    met = []
+    for solver in dict.fromkeys(name.partition("-")[0] for name in steps):
+        (few, small), (many, large) = sizes = [
+            (steps[f"{solver}-{size}"], compared("solve", f"{solver}-{size}.yaml", runs=3)) for size in (1, 10)
+        ]
+        # Half of a start-up is allowed for noise, and for reading a longer file.
+        met.append(
+            large.ratio <= small.ratio * many / few + 0.5 and large.megabytes <= small.megabytes * many / few + 5
+        )
+        cells = [f"{count:,} | {cost.ratio:.1f} | {cost.megabytes:.0f}" for count, cost in sizes]
+        print(f"| {solver}{' MISSED' * (not met[-1])} | {' | '.join(cells)} |")
+    return all(met)
+
+
 def main():
     compileall.compile_dir(ROOT / "mlstep", quiet=1)
     os.environ |= {"MLSTEP_HOME": ".", "PYTHONPATH": str(ROOT)}
     python("-c", PREPARE, *CHOSEN)
     facts = json.loads(Path("facts.json").read_text())
-    nb, sklearn = mlstep("nb", runs=7), python("-c", SKLEARN, runs=5)
-    each = {name: mlstep("solve", name) for name in facts["bundled"]}
-    each |= {name: mlstep("solve", name, runs=3) for name in sorted(each, key=each.get)[-8:]}  # noise makes outliers
-    slowest = max(each, key=each.get)
-    whys = {name: mlstep("why", name, "0.76543") for name in sorted(facts["bundled"], key=facts["bundled"].get)[::-6]}
-    marking = sum(facts["marking"]) / len(facts["marking"])
-    rows = [
-        ("`mlstep nb`", nb, "a scikit-learn script", sklearn.seconds, 0.6, 150),
-        ("`mlstep nb`", nb, "importing its libraries", python("-c", LIBRARIES, runs=7).seconds, 1.25, 150),
-        ("`--help`", mlstep("--help", runs=5), "a scikit-learn script", sklearn.seconds, 0.25, 150),
-        (
-            f"Slowest bundled problem, `{slowest}`",
-            Cost(each[slowest].seconds, max(c.megabytes for c in each.values())),
-            "",
-            nb.seconds,
-            1.5,
-            200,
-        ),
-        ("`svm` on 50 points", mlstep("solve", "svm.yaml", runs=3), "", nb.seconds, 4, 200),
-        ("`hclust` on 60 points", mlstep("solve", "hclust.yaml", runs=3), "", nb.seconds, 6, 200),
-        ("Marking an answer (mean; half of the numbers wrong)", Cost(marking, 0), "", nb.seconds, 0.1, 200),
-        (f"Slowest fruitless `why`, `{max(whys, key=whys.get)}`", max(whys.values()), "", nb.seconds, 4, 200),
-        (
-            "Exporting all bundled problems to Markdown",
-            mlstep("export", *each, "-o", "all.md"),
-            "solving each in its own process",
-            sum(c.seconds for c in each.values()),
-            0.2,
-            400,
-        ),
-        ("`progress` with 100,000 answers", mlstep("progress", runs=3), "", nb.seconds, 1.5, 200),
-        ("`explain`", mlstep("explain", "overfitting", runs=5), "", nb.seconds, 0.6, 200),
-    ]
-    print("| What | Against | Ratio | At most | Seconds | MB |\n|---|---|--:|--:|--:|--:|")
-    met = True
-    for what, cost, against, base, most, memory in rows:
-        within = cost.seconds / base <= most and cost.megabytes < memory
-        met &= within
-        ratio = f"{cost.seconds / base:.2f}{' MISSED' * (not within)}"
-        measured = f"{cost.seconds:.2f} | {round(cost.megabytes) or ''}"
-        print(f"| {what} | {against or '`mlstep nb`'} | {ratio} | {most} | {measured} |")
-    print("\n| Solver | Values | Time | MB | Values at 10× | Time at 10× | MB at 10× |\n|---|--:|--:|--:|--:|--:|--:|")
-    for solver in dict.fromkeys(name.partition("-")[0] for name in facts["steps"]):
-        (few, small), (many, large) = (
-            (facts["steps"][f"{solver}-{size}"], mlstep("solve", f"{solver}-{size}.yaml")) for size in (1, 10)
-        )
-        # Half of a start-up is allowed for noise, and for reading a longer file.
-        within = (
-            large.seconds <= small.seconds * many / few + nb.seconds / 2
-            and large.megabytes <= small.megabytes * many / few + 5
-        )
-        met &= within
-        cells = [
-            f"{count:,} | {cost.seconds / nb.seconds:.1f} | {cost.megabytes:.0f}"
-            for count, cost in ((few, small), (many, large))
-        ]
-        print(f"| {solver}{' MISSED' * (not within)} | {' | '.join(cells)} |")
-    return not met
+    return not all([targets(facts), growth(facts["steps"])])
 
 
 if __name__ == "__main__":
