@@ -11,7 +11,7 @@ from mlstep.engine.working import Line
 from mlstep.render.blocks import Answers, Block, Cell, Contents, Grid, Heading, Paragraph, Picture, Working
 from mlstep.render.glyphs import printable
 from mlstep.render.mathml import MathML
-from mlstep.render.paged import fitted, for_page, is_plain, pieces_of, width, writing
+from mlstep.render.paged import fitted, for_page, is_plain, pieces_of, where_clause, width, writing
 from mlstep.render.svg import svg
 
 _mathml = MathML()
@@ -49,7 +49,8 @@ def _block(block: Block) -> Iterator[str]:
         case Working():
             yield _remark(block.id and f"#{block.id}")
             yield _line(block.formula, "line formula") if block.formula else ""
-            yield _remark(block.where and f"where {block.where}")
+            where = where_clause(block, escape, lambda name: f"<math>{_mathml.write(name)}</math>")
+            yield where and f'<p class="remark">{where}</p>'
             yield from map(_line, block.lines)
         case Grid():
             yield from map(_table, fitted(block))

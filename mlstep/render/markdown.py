@@ -14,7 +14,7 @@ from mlstep.engine.working import Line
 from mlstep.render.blocks import Answers, Block, Cell, Contents, Grid, Heading, Paragraph, Picture, Working
 from mlstep.render.glyphs import printable
 from mlstep.render.latex import Latex
-from mlstep.render.paged import for_page, is_plain, rows_of, writing
+from mlstep.render.paged import for_page, is_plain, rows_of, where_clause, writing
 from mlstep.render.terminal import Terminal
 
 Flavour = Literal["plain", "github"]
@@ -85,8 +85,8 @@ class Markdown:
         ]
         aligned = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
         yield self.display(aligned if len(rows) > 1 else rows[0].replace(" &", " ", 1))
-        remarks = [f"where {block.where}"] * bool(block.where) + [f"({line.because})" for line in lines if line.because]
-        yield escape(" ".join(remarks))
+        where = where_clause(block, escape, lambda name: self.inline(_latex.write(name)))
+        yield " ".join([where, *(escape(f"({line.because})") for line in lines if line.because)]).strip()
 
     def answers(self, results: Sequence[Working]) -> Iterator[str]:
         items: list[str] = []

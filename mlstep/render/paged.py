@@ -1,7 +1,8 @@
 """What Markdown, HTML and PDF share: how lines of working and figures are prepared for a page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from rich.cells import cell_len
 
@@ -135,6 +136,21 @@ def pieces_of(line: Line, room: int) -> list[Piece]:
     (sign, first), *rest = line.rights
     is_title = line.left.op == "label" and sign == "=" and first.op == "label"  # "Split at Wind=no: Outlook"
     return [piece for sign, node in ((":" if is_title else sign, first), *rest) for piece in _pieces(sign, node, room)]
+
+
+def where_clause(block: Working, as_text: Callable[[str], str], as_maths: Callable[[Node], str]) -> str:
+    """What a formula's letters stand for, with those that have a subscript set as in the formula."""
+    if not (block.formula and block.where):
+        return ""
+    names = {plain(node): node for node in walk(block.formula.rights[0][1]) if node.op == "name" and "_" in node.text}
+    pieces = []
+    for is_name, run in groupby(f"where {block.where}".split(), key=lambda word: word.rstrip(",") in names):
+        words = list(run)
+        if is_name:
+            pieces += [as_maths(names[word.rstrip(",")]) + "," * word.endswith(",") for word in words]
+        else:
+            pieces.append(as_text(" ".join(words)))
+    return " ".join(pieces)
 
 
 def is_plain(node: Node, in_table: bool = False) -> bool:

@@ -8,7 +8,7 @@ from mlstep.engine.notation import plain
 from mlstep.engine.working import Line
 from mlstep.errors import ProblemError, listing
 from mlstep.render.blocks import Answers, Block, Cell, Contents, Grid, Heading, Paragraph, Picture, Working
-from mlstep.render.paged import fitted, for_page, is_plain, rows_of, writing
+from mlstep.render.paged import fitted, for_page, is_plain, rows_of, where_clause, writing
 from mlstep.render.svg import svg
 from mlstep.render.typst_math import TypstMath, literal
 
@@ -70,7 +70,8 @@ def _block(block: Block) -> Iterator[str]:
         case Working():
             yield _remark(block.id and f"#{block.id}")
             yield f"#block(sticky: true, text(fill: accent)[{_line(block.formula)}])" if block.formula else ""
-            yield f"#block(sticky: true)[{_remark(f'where {block.where}')}]" if block.where else ""
+            where = where_clause(block, lambda text: f"#{literal(text)}", lambda name: f"${_math.write(name)}$")
+            yield where and f"#block(sticky: true, indented(small[{where}]))"
             yield from map(_line, block.lines)
         case Grid():
             for piece in fitted(block):

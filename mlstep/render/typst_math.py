@@ -13,6 +13,7 @@ _MARKS = {
     "'": "prime",
     "·": "dot.op",
     "|": "divides",
+    "‖": 'class("normal", bar.v.double)',
     "…": "dots.h",
 }
 

@@ -51,7 +51,7 @@ def draw(sheet: Sheet, machine: Machine) -> None:
         )
 
     def plot() -> Plot:
-        lines = Boundary("boundary", f), Boundary("margin", f, 1, dashed=True), Boundary("", f, -1, dashed=True)
+        lines = Boundary("boundary", f), *(Boundary("margin", f, side, dashed=True) for side in (1, -1))
         return plots.scatter("The boundary and its margin", data, *lines, square=True)
 
     if data.rows and plots.is_drawable(data):

@@ -59,7 +59,7 @@ def tube_loss(sheet: Sheet, problem: Problem, line: Line) -> None:
     def plot() -> Plot:
         at = [plots.in_plane((*data.vector(row), row.number(data.target))) for row in data.rows]
         ends, (w, b, half) = (min(at)[0], max(at)[0]), floats((line.w[0], line.b, tube))
-        edges = (("f", 0), ("tube", half), ("", -half))
+        edges = (("f", 0), ("tube", half), ("tube", -half))
         curves = [Curve(name, [(x, w * x + b + up) for x in ends], name != "f") for name, up in edges]
         rows = Points("", at, [row.name for row in data.rows])
         return Plot("The line and its tube", data.features[0], data.target, [rows, *curves])
