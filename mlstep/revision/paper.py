@@ -39,12 +39,12 @@ class Paper:
 
 
 def key_steps(solution: Worked, most: int) -> list[Step]:
-    """The last result, and on the way to it the first step of each kind."""
+    """The last result of each kind, for up to two thirds of the marks; and on the way, the first step of each kind."""
     asked = questions(solution)
     firsts = list({step.rule.name: step for step in reversed(asked)}.values())[::-1]
     firsts.sort(key=asked.index)
-    results = [step for step in asked if step in solution.answers][-1:]
-    chosen = list(dict.fromkeys([*results, *firsts]))[:most]
+    results = list({step.rule.name: step for step in asked if step in solution.answers}.values())
+    chosen = list(dict.fromkeys([*results[-max(1, 2 * most // 3) :], *firsts]))[:most]
     return [step for step in asked if step in chosen]
 
 

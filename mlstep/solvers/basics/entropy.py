@@ -67,7 +67,8 @@ def measures(sheet: Sheet, counts: Sequence[int], classes: Sequence[str], base: 
         known = list(sheet.found(COUNTS.but(minor=not (splits or classes)), counts, because=because))
         if 0 in counts:
             sheet.note(ZERO_TERMS)
-        return [impurity.impurity_of_counts(sheet, rule, name, known, base) for name, rule in MEASURES.items()]
+        rules = {name: rule.but(title=rule.title + " before the split" * splits) for name, rule in MEASURES.items()}
+        return [impurity.impurity_of_counts(sheet, rule, name, known, base) for name, rule in rules.items()]
 
 
 def split(
