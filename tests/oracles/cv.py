@@ -78,7 +78,9 @@ def expect(problem):
         if keys.solver == "tree":
             learner = DecisionTreeRegressor(max_depth=keys.max_depth)
         else:
-            learner = (KNeighborsRegressor if regress else KNeighborsClassifier)(k or keys.k, metric=keys.metric)
+            # The brute-force search of scikit-learn before 1.9 fails on text labels.
+            knn = KNeighborsRegressor if regress else KNeighborsClassifier
+            learner = knn(k or keys.k, metric=keys.metric, algorithm="kd_tree")
             learner = make_pipeline(MinMaxScaler(), learner) if keys.scale == "minmax" else learner
         predicted = learner.fit(x[train], y[train]).predict(x[held])
         expected.update({f"{prefix}/prediction[{table.names[i]}]": p for i, p in zip(held, predicted, strict=True)})

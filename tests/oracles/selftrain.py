@@ -24,7 +24,9 @@ def random_problem(rng):
 def estimator_and_rows(learner, features):
     if learner.solver == "knn":
         weights = {"majority": "uniform", "inverse": "distance"}[learner.weighting]
-        return KNeighborsClassifier(learner.k, weights=weights, metric=learner.metric), np.array(features, float).T
+        # The brute-force search of scikit-learn before 1.9 fails on text labels.
+        knn = KNeighborsClassifier(learner.k, weights=weights, metric=learner.metric, algorithm="kd_tree")
+        return knn, np.array(features, float).T
     x = np.array([np.unique(column, return_inverse=True)[1] for column in features]).T
     return CategoricalNB(alpha=float(learner.alpha), min_categories=x.max(axis=0) + 1), x
 
