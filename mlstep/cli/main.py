@@ -1,5 +1,7 @@
 """The `mlstep` command. Only the subcommand that is called gets imported and built."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -93,6 +95,9 @@ def start(
 
 
 def run() -> None:
+    # Most objects here are SymPy's classes, which never become garbage. Scanning them takes a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

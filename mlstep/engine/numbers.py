@@ -256,13 +256,14 @@ def compare(a: Num, b: Num) -> int:
         return (left > right) - (left < right)
     if a is UNDEFINED or b is UNDEFINED:
         return -1 if a is UNDEFINED else 1
+    x, y = approximate(a), approximate(b)
+    if x != y and not (mp.isfinite(x) and mp.isfinite(y) and abs(x - y) <= _NOISE * abs(x)):
+        return 1 if x > y else -1
+    # Epsilon only breaks ties, which spares most comparisons SymPy's slow algebra.
     if is_symbolic(a) or is_symbolic(b):
         difference = sympy.expand(sympy.together(a - b).as_numer_denom()[0])
         return 0 if difference.is_zero else sign(a - b)
-    x, y = approximate(a), approximate(b)
-    if mp.isfinite(x) and mp.isfinite(y) and abs(x - y) <= _NOISE * abs(x):
-        return 0
-    return 1 if x > y else -1
+    return 0
 
 
 order = cmp_to_key(compare)
