@@ -117,6 +117,7 @@ class Grower:
                 return self.leaf(sheet, name, group, "no feature on offer varies here")
             if depth:
                 sheet.note("Before the split, {symbol} is {value}.", symbol=scorer.columns[0], value=group.impurity)
+            scorer.foresee(sheet, features, rows)
             splits = {feature: scorer.best_split(at, name, group, feature) for feature in features}
             winner = at.choose(SPLIT, "max", {feature: scorer.merit(split) for feature, split in splits.items()})
             scorer.show(sheet, splits, winner.value)

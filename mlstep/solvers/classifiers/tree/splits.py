@@ -98,15 +98,19 @@ class Scorer:
         mixed = impurity.impurity_of_counts(sheet, self.naming.but(minor=minor), measure, counts, base)
         return Group(rows, counts, mixed)
 
+    def foresee(self, sheet: Sheet, features: Sequence[str], rows: Sequence[Row]) -> None:
+        """Refuse a node with too many midpoints, before any is scored."""
+        cuts = [len({value_of(row.number(f)) for row in rows}) - 1 for f in features if f in self.data.numeric]
+        # Every cut sums the squared errors of all the rows afresh.
+        terms = max(cuts, default=0) * len(rows) if self.criterion == "sse" else 0
+        sheet.foresee(7 * sum(cuts), "data", "Use fewer rows or features, or round the numbers.", terms)
+
     def cuts(self, sheet: Sheet, feature: str, rows: Sequence[Row]) -> list[Way]:
         """A way to split for each midpoint between neighbouring values."""
         cells = [row.number(feature) for row in rows]
         distinct = {value_of(cell): cell for cell in cells}
         rank = {value: i for i, value in enumerate(sorted(distinct, key=order))}
         ranked = [(rank[value_of(cell)], row) for cell, row in zip(cells, rows, strict=True)]
-        # Every cut sums the squared errors of all the rows afresh.
-        terms = len(rank) * len(rows) if self.criterion == "sse" else 0
-        sheet.foresee(7 * len(rank), "data", "Use fewer rows, or round the numbers.", terms)
         ways = []
         for i, (a, b) in enumerate(pairwise(rank), 1):
             cut = sheet.step(rules.MIDPOINT, feature=feature, i=i, a=distinct[a], b=distinct[b])
