@@ -221,3 +221,21 @@ def test_why_gives_a_command_that_reproduces_the_number(cli):
         ][0]
         assert shown in cli(*found["command"].split()[1:]).stdout.partition("Answer")[2]
     assert cli("why", "nb/weather", "prior.Y=0.4321").returncode == 1
+
+
+def test_many_ties_are_counted_and_a_few_are_all_shown(cli):
+    for rows, shown in ((12, 12), (15, 4)):
+        Path("vote.yaml").write_text(json.dumps({"predictions": [["a"] * rows, ["b"] * rows]}))
+        text = cli("vote", "vote.yaml").stdout
+        assert text.count("a and b tie") == shown
+        assert ("11 more ties" in text) == (rows == 15)
+    assert cli("vote", "vote.yaml", "--detail", "full").stdout.count("a and b tie") == 15
+
+
+def test_naive_bayes_on_fourteen_rows_fits_two_screens_of_32_lines(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    rows = [[f"{name}{i % 3}" for name in "pqrs"] + ["yes" if i < 9 else "no"] for i in range(14)]
+    Path("days.yaml").write_text(json.dumps({"data": [list("PQRSY"), *rows], "query": rows[0][:4]}))
+    text = cli("nb", "days.yaml").stdout
+    assert "Prediction for query: yes" in text
+    assert len(text.splitlines()) <= 64

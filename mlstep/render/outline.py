@@ -191,9 +191,11 @@ class _Outliner:
                 nodes[2:-1] = [Note(f"Left out: {span}, which go the same way. {SEE_THE_REST}")]
             for node in nodes:
                 yield from self.element(node, level, written, whole or repeated)
-        shown = set(written)
-        if left_out := [s for s in steps if s not in shown and self.is_a_line(s) and s not in self.tabled]:
+        unwritten = [step for step in steps if step not in written and self.is_a_line(step)]
+        if left_out := [step for step in unwritten if step not in self.tabled]:
             yield Paragraph(f"{counted(len(left_out), 'more step')} like these. {SEE_THE_REST}", "aside")
+        if ties := [step for step in unwritten if step.tied]:
+            yield Paragraph(f"{counted(len(ties), 'more tie')} settled the same way. {SEE_THE_REST}", "aside")
 
     def element(self, node: Element, level: int, written: dict[Step, None], whole: bool) -> Iterator[Block]:
         if isinstance(node, Section):
@@ -252,7 +254,8 @@ class _Outliner:
             seen[step.rule.name] += 1
             if totals[step.rule.name] <= _MOST_ALIKE or seen[step.rule.name] <= 4:
                 kept.append(step)
-        return dict.fromkeys(kept + [step for step in lines if step.tied])
+        ties = [step for step in lines if step.tied]
+        return dict.fromkeys(kept + (ties if len(ties) <= _MOST_ALIKE else ties[:4]))
 
 
 def _given_tables(section: Section) -> Iterator[Table]:
