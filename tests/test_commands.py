@@ -237,5 +237,5 @@ def test_naive_bayes_on_fourteen_rows_fits_two_screens_of_32_lines(cli, monkeypa
     rows = [[f"{name}{i % 3}" for name in "pqrs"] + ["yes" if i < 9 else "no"] for i in range(14)]
     Path("days.yaml").write_text(json.dumps({"data": [list("PQRSY"), *rows], "query": rows[0][:4]}))
     text = cli("nb", "days.yaml").stdout
-    assert "Prediction for query: yes" in text
+    assert "Prediction for query: no" in text  # 5/14 · (2/5)^4 beats 9/14 · (3/9)^4
     assert len(text.splitlines()) <= 64
