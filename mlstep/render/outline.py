@@ -194,7 +194,7 @@ class _Outliner:
         unwritten = [step for step in steps if step not in written and self.is_a_line(step)]
         if left_out := [step for step in unwritten if step not in self.tabled]:
             yield Paragraph(f"{counted(len(left_out), 'more step')} like these. {SEE_THE_REST}", "aside")
-        if ties := [step for step in unwritten if step.tied]:
+        if ties := [step for step in unwritten if step.tied and step in self.tabled]:
             yield Paragraph(f"{counted(len(ties), 'more tie')} settled the same way. {SEE_THE_REST}", "aside")
 
     def element(self, node: Element, level: int, written: dict[Step, None], whole: bool) -> Iterator[Block]:
