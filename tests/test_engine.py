@@ -113,6 +113,14 @@ def test_the_lower_power_of_epsilon_is_larger():
     assert numbers.compare(EPSILON / 3, EPSILON / 2) == -1
 
 
+def test_epsilon_cancels_across_brackets():
+    zero = numbers.add((EPSILON + 1) * (EPSILON + 2), -(EPSILON**2), -3 * EPSILON, Rational(-2))
+    assert zero == 0
+    assert numbers.divide(EPSILON, zero) is UNDEFINED
+    assert numbers.compare(EPSILON * (1 + EPSILON), EPSILON + EPSILON**2) == 0
+    assert numbers.compare(1 / (1 + EPSILON), 1 - EPSILON) == 1
+
+
 @given(st.lists(st.lists(st.integers(-9, 9), min_size=3, max_size=3), min_size=3, max_size=3))
 def test_matrix_functions_agree_with_numpy(m):
     a = np.array(m, dtype=float)

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mlstep.engine import Rule, Slip
@@ -223,6 +223,10 @@ def test_nothing_typed_can_crash_the_marker(text, value, special):
         max_leaves=8,
     )
 )
+@example("1/((eps+1)*(eps+2)-eps*eps-3eps-2)")
+@example("(exp(1)*(eps+1)*eps-exp(1)*eps*eps-exp(1)*eps)^-1")
+@example("exp(1)/(eps*eps*(exp(1)+sqrt(2))-eps*eps*exp(1)-eps*eps*sqrt(2))")
+@example("(eps-exp(1))*(0.5+eps)*(eps*sqrt(2)-1)*(0.5+exp(1))*(eps-2)")
 def test_no_expression_can_crash_the_marker_or_the_steps_after_it(text):
     found = marks(marker_for(chain), {"a": text, "p": "0.123"})
     assert found[0].verdict in ("correct", "wrong", "unreadable")

@@ -208,6 +208,15 @@ def read_number(text: str) -> Num:
     return interpret(tree, _TYPED_NAMES, calculate if named else _calculate_typed)
 
 
+def _is_plain_in_epsilon(x: Num) -> bool:
+    """One term, or else fractions and epsilon alone. On other sums SymPy can hang, or miss that a divisor is 0."""
+    return not x.has(sympy.Add) or (
+        all(atom.is_Rational or atom == nums.EPSILON for atom in x.atoms())
+        and not x.has(sympy.Function)
+        and all(node.exp.is_Integer for node in x.atoms(sympy.Pow))
+    )
+
+
 def _calculate_typed(op: str, *args: Num) -> Num:
     """Stop at the first result out of bounds, before the next operation can take long over it."""
     if op == "^" and nums.is_symbolic(args[0]) and args[0] != nums.EPSILON:
@@ -215,6 +224,8 @@ def _calculate_typed(op: str, *args: Num) -> Num:
     result = calculate(op, *args)
     if result is UNDEFINED:
         raise Unreadable("it has no value")
+    if nums.is_symbolic(result) and not _is_plain_in_epsilon(result):
+        raise Unreadable("in a sum with epsilon, write roots, logarithms and exp as decimals")
     if not nums.is_symbolic(result) and result is not ZERO:
         if not nums.is_finite(result) or abs(nums.magnitude(result)) > LARGEST_EXPONENT:
             raise Unreadable("it is too large or too small")

@@ -123,7 +123,16 @@ def add(*terms: Num) -> Num:
     if _is_rough(*terms):
         return from_approximation(_sum([approximate(term) for term in terms]))
     total = sympy.Add(*terms)
-    return total if total.is_Number or is_symbolic(total) or approximate(total) else ZERO
+    if is_symbolic(total):
+        return ZERO if _cancels(total) else total
+    return total if total.is_Number or approximate(total) else ZERO
+
+
+def _cancels(x: Num) -> bool:
+    """Whether an expression in epsilon is 0. SymPy collects like terms itself, but not across brackets."""
+    if not any(term.has(sympy.Add) for term in x.args):
+        return x.is_zero is True
+    return sympy.expand(sympy.together(x).as_numer_denom()[0]).is_zero is True
 
 
 def multiply(*factors: Num) -> Num:
@@ -261,8 +270,7 @@ def compare(a: Num, b: Num) -> int:
         return 1 if x > y else -1
     # Epsilon only breaks ties, which spares most comparisons SymPy's slow algebra.
     if is_symbolic(a) or is_symbolic(b):
-        difference = sympy.expand(sympy.together(a - b).as_numer_denom()[0])
-        return 0 if difference.is_zero else sign(a - b)
+        return 0 if _cancels(a - b) else sign(a - b)
     return 0
 
 
